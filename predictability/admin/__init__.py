@@ -1,0 +1,3 @@
+from predictability.discovery import import_submodules
+
+import_submodules(__name__)

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class PredictabilityConfig(AppConfig):
+    name = "predictability"
+    verbose_name = "Tennis"

@@ -1,0 +1,1 @@
+"""One verb-named module for each step from source rows to live results."""

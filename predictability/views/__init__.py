@@ -1,0 +1,1 @@
+"""Public pages: they read stored results and show them."""

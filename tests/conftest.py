@@ -1,0 +1,50 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    # Playwright runs an event loop in this thread, which Django would take for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser, live_server):
+    """A tab on the live server. Script errors, policy violations and outside requests fail."""
+    context = browser.new_context(base_url=live_server.url)
+    context.set_default_timeout(20_000)
+    tab = context.new_page()
+    problems = []
+    tab.on("pageerror", lambda error: problems.append(str(error)))
+    tab.on("console", lambda m: "Content Security Policy" in m.text and problems.append(m.text))
+    tab.on(
+        "request",
+        lambda r: r.url.startswith((live_server.url, "data:")) or problems.append(r.url),
+    )
+    yield tab
+    context.close()
+    assert problems == []
+
+
+@pytest.fixture(autouse=True)
+def _empty_page_cache():
+    # Rolling a test back restores the version too, which a real database never does.
+    from predictability import caching
+
+    caching.clear()

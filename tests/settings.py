@@ -1,0 +1,20 @@
+"""The site's settings, kept away from the user's data and from every outside service."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["TENNIS_HOME"] = tempfile.mkdtemp(prefix="tennis-tests-")
+os.environ["TENNIS_RESULTS_URL"] = "http://127.0.0.1:9"
+os.environ["LIVETENNISAPI_URL"] = "http://127.0.0.1:9"
+os.environ.pop("LIVETENNISAPI_KEY", None)
+os.environ.pop("TENNIS_DEMO", None)
+atexit.register(shutil.rmtree, os.environ["TENNIS_HOME"], ignore_errors=True)
+
+from tennis_site.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# On disk, so that the live server's threads each get a connection of their own.
+if "sqlite" in DATABASES["default"]["ENGINE"]:  # noqa: F405
+    DATABASES["default"]["TEST"] = {"NAME": f"{os.environ['TENNIS_HOME']}/test.sqlite3"}  # noqa: F405
