@@ -1,8 +1,14 @@
 """Numbers and verdicts in the words that every page, image and description shares."""
 
+from collections.abc import Sequence
 from datetime import date
+from typing import TYPE_CHECKING
 
-from predictability.tennis import Reading
+from predictability.stats.upsets import MIN_MATCHES
+from predictability.tennis import Reading, Source
+
+if TYPE_CHECKING:
+    from predictability.models.results import Board, Verdict
 
 ROUND_NAMES = {
     "F": "Final",
@@ -41,3 +47,59 @@ def day(when: date) -> str:
 
 def finding(upsets: int, expected: float) -> str:
     return f"{counted(upsets, 'upset')} where the model expected {expected:,.1f}"
+
+
+def stage(event: str, round_code: str) -> str:
+    return f"{event}, {ROUND_NAMES.get(round_code, round_code).lower()}" if round_code else event
+
+
+def source(board: "Board") -> str:
+    if board.source == Source.BACKTEST:
+        return "backtest"
+    return f"as published, covering {percent(board.coverage)} of matches"
+
+
+def summary(verdict: "Verdict") -> str:
+    """A verdict with all that must go with it: season, sample, band and source."""
+    return (
+        f"{verdict.player.name}, {verdict.board}: {finding(verdict.upsets, verdict.expected)}, "
+        f"in {counted(verdict.matches, 'match', 'matches')}. {VERDICT_NAMES[verdict.verdict]} "
+        f"(noise band {verdict.band_low} to {verdict.band_high}; {source(verdict.board)})."
+    )
+
+
+def reason(verdict: "Verdict") -> str:
+    """Why the season got its verdict."""
+    band = f"the noise band of {verdict.band_low} to {verdict.band_high}"
+    if not verdict.verdict:
+        return (
+            f"A verdict takes {MIN_MATCHES} counted matches, and this season has {verdict.matches}."
+        )
+    if verdict.inside_band:
+        return f"That is inside {band}, so chance is enough to explain it."
+    side = "above" if verdict.upsets > verdict.band_high else "below"
+    if verdict.verdict == Reading.ON_SERVE:
+        return (
+            f"That is {side} {band}, but the Brier delta disagrees, so the season is not flagged."
+        )
+    return f"That is {side} {band}, and the Brier delta agrees."
+
+
+def chance_line(board: "Board") -> str:
+    return (
+        f"The board flags {board.flagged} of {counted(board.ranked, 'player')}. A perfectly "
+        f"calibrated model would flag {board.flagged_by_chance:.1f} by luck alone."
+    )
+
+
+def headline(board: "Board", extremes: Sequence["Verdict"]) -> str:
+    """Names only the extremes that were flagged."""
+    if not extremes:
+        return f"No verdicts yet for {board}"
+    names = {verdict.verdict: verdict.player.name for verdict in extremes}
+    calm, wild = names.get(Reading.STRAIGHT_SETS), names.get(Reading.WILD_CARD)
+    if calm and wild:
+        return f"{calm} went most to form in {board.season}, {wild} least"
+    if calm or wild:
+        return f"{calm or wild} went {'most' if calm else 'least'} to form in {board.season}"
+    return f"No {board.tour.upper()} player stood out from chance in {board.season}"

@@ -26,8 +26,8 @@ def round_ticks(low: float, high: float, most: int = 6, smallest_step: float = 0
 
 
 class Plot:
-    def __init__(self, x: Point, y: Point, height: int = 300) -> None:
-        self.height = height
+    def __init__(self, x: Point, y: Point, height: int = 300, css: str = "") -> None:
+        self.height, self.css = height, css
         self._x0, self._x_scale = x[0], 100 / (x[1] - x[0])
         self._y1, self._y_scale = y[1], height / (y[1] - y[0])
         self._parts: list[str] = []
@@ -105,7 +105,7 @@ class Plot:
     def html(self, description: str, *, interactive: bool = False) -> SafeString:
         """The plot for a page. The description is its text equivalent."""
         return mark_safe(
-            f'<div class="plot"><svg width="100%" height="{self.height}" '
+            f'<div class="plot {self.css}"><svg width="100%" height="{self.height}" '
             f'role="{"group" if interactive else "img"}" aria-label="{escape(description)}">'
             f"{self.markup}</svg></div>"
         )

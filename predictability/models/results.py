@@ -29,6 +29,7 @@ class Board(models.Model):
     data_through = models.DateField(help_text="The date of the season's latest counted match.")
     counted = models.PositiveIntegerField(help_text="The season's counted matches.")
     covered = models.PositiveIntegerField(help_text="Those that have a probability in the source.")
+    coverage = models.FloatField(help_text="Their share.")
     upsets = models.PositiveIntegerField()
     expected = models.FloatField()
     ranked = models.PositiveIntegerField(help_text="Players who have a verdict.")
@@ -50,10 +51,6 @@ class Board(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/{self.tour}/{self.season}/"
-
-    @property
-    def coverage(self) -> float:
-        return self.covered / self.counted
 
 
 class Build(models.Model):

@@ -1,0 +1,111 @@
+"""Recompute: backtest, reconcile, score the seasons that changed, and switch in one transaction."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import polars as pl
+from django.db import transaction
+
+from predictability.db.locks import exclusive
+from predictability.errors import UserError
+from predictability.models.matches import Match, Season
+from predictability.models.results import Board
+from predictability.models.version import SiteVersion
+from predictability.pipeline.backtest import Backtest, backtest
+from predictability.pipeline.draft_boards import Draft, draft_boards
+from predictability.pipeline.switch_builds import describe_changes, go_live
+from predictability.progress import Progress, portion, silent
+from predictability.tennis import FIRST_BOARD_SEASON, Tour
+
+
+@dataclass(frozen=True)
+class RecomputeReport:
+    changes: list[str]
+
+    def lines(self) -> list[str]:
+        return self.changes
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A tour's next boards, worked out before anything is written."""
+
+    tour: str
+    backtest: Backtest
+    live: dict[int, Board]
+    boards: dict[int, Board]
+    drafts: list[Draft]
+
+
+def recompute(
+    tours: Iterable[str] | None = None,
+    season: int | None = None,
+    progress: Progress = silent,
+    *,
+    full: bool = False,
+) -> RecomputeReport:
+    """With `season`, other seasons' boards stay as they are. With `full`, nothing is reused."""
+    stored = _tours_with_results(sorted(set(tours or Tour.values())), season)
+    with ExitStack() as locks:
+        plans = []
+        share = 0.9 / len(stored)
+        for index, tour in enumerate(stored):
+            locks.enter_context(exclusive(tour))
+            step = portion(progress, index * share, (index + 1) * share)
+            plans.append(_plan(tour, season, step, full=full))
+        progress("Going live", 0.9)
+        with transaction.atomic():
+            for plan in plans:
+                _apply(plan)
+            SiteVersion.bump()
+        return RecomputeReport([line for plan in plans for line in _describe(plan)])
+
+
+def _tours_with_results(tours: list[str], season: int | None) -> list[str]:
+    names = " or ".join(tours).upper()
+    if season is None:
+        found = [tour for tour in tours if Season.objects.filter(tour=tour).exists()]
+        problem = f"No {names} results are stored. Import some first."
+    elif season < FIRST_BOARD_SEASON:
+        raise UserError(f"Boards start in {FIRST_BOARD_SEASON}, so there is none for {season}.")
+    else:
+        matches = Match.objects.filter(season=season, counted=True)
+        found = [tour for tour in tours if matches.filter(tour=tour).exists()]
+        problem = f"No counted {names} matches are stored for {season}."
+    if not found:
+        raise UserError(problem)
+    return found
+
+
+def _plan(tour: str, season: int | None, progress: Progress, *, full: bool) -> Plan:
+    result = backtest(tour, portion(progress, 0, 0.8), full=full)
+    published = pl.DataFrame(schema=result.forecasts.schema)
+    progress(f"Scoring {tour.upper()} seasons", 0.8)
+    stored = Board.objects.filter(tour=tour)
+    live = {board.season: board for board in stored.live()}
+    reusable = {} if full else {board.digest: board for board in [*stored, *live.values()]}
+    boards = {} if season is None else dict(live)
+    drafts = []
+    for draft in draft_boards(tour, result.forecasts, published):
+        if season in (None, draft.board.season):
+            if draft.board.digest not in reusable:
+                draft.score()
+                drafts.append(draft)
+            boards[draft.board.season] = reusable.get(draft.board.digest, draft.board)
+    return Plan(tour, result, live, boards, drafts)
+
+
+def _apply(plan: Plan) -> None:
+    plan.backtest.save()
+    for draft in plan.drafts:
+        draft.save()
+    if plan.boards != plan.live:
+        go_live(plan.tour, plan.boards.values())
+
+
+def _describe(plan: Plan) -> list[str]:
+    changes = list(describe_changes(plan.live, plan.boards))
+    if not plan.boards:
+        changes.append(f"{plan.tour.upper()}: no counted matches since {FIRST_BOARD_SEASON}.")
+    return changes or [f"{plan.tour.upper()}: no board changed."]
