@@ -1,0 +1,57 @@
+"""Forecast against outcome: a calibrated model's dots lie on the diagonal."""
+
+import math
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from predictability.charts.plot import Plot
+from predictability.charts.tables import number_rows
+from predictability.stats.calibration import Assessment, Bin
+from predictability.wording import counted
+
+SMALLEST_DOT, LARGEST_DOT = 2.5, 6
+
+
+def _caption(group: Bin) -> str:
+    return (
+        f"Priced at {group.forecast:.1%} on average, favourites won {group.observed:.1%} "
+        f"of {counted(group.matches, 'match', 'matches')}"
+    )
+
+
+def calibration_plot(assessment: Assessment) -> Plot:
+    bins = assessment.bins
+    floor = math.floor(min([0.5, *(group.low for group in bins)]) * 10)
+    plot = Plot(x=(0.5, 1), y=(floor / 10, 1), height=320)
+    plot.y_axis([(n / 10, f"{n * 10}%") for n in range(floor, 11)], "How often the favourite won")
+    plot.x_axis([(n / 10, f"{n * 10}%") for n in range(5, 11)], "The favourite’s forecast chance")
+    plot.segment((0.5, 0.5), (1, 1), "expected")
+    plot.label((0.87, 0.87), "Perfect forecasts", "blue strong end halo", dx=-14, dy=-12)
+    most = max((group.matches for group in bins), default=1)
+    for group in bins:
+        radius = max(SMALLEST_DOT, round(LARGEST_DOT * math.sqrt(group.matches / most), 1))
+        plot.segment((group.forecast, group.low), (group.forecast, group.high), "interval")
+        plot.dot((group.forecast, group.observed), "red", radius, _caption(group))
+    return plot
+
+
+def calibration_figure(assessment: Assessment) -> SafeString:
+    """The plot, with its caption and the table of its counts."""
+    bins = assessment.bins
+    agreeing = sum(group.low <= group.forecast <= group.high for group in bins)
+    chart = calibration_plot(assessment).html(
+        f"How often favourites won, against their forecast chance. In {agreeing} of "
+        f"{counted(len(bins), 'group')}, the forecast is inside the 90% interval of the result."
+    )
+    rows = number_rows(
+        (
+            f"{group.start * 100:.0f}–{group.end:.0%}",
+            f"{group.matches:,}",
+            f"{group.forecast:.1%}",
+            f"{group.observed:.1%}",
+            f"{group.low * 100:.1f}–{group.high:.1%}",
+        )
+        for group in bins
+    )
+    return render_to_string("model/calibration.html", {"chart": chart, "rows": rows})

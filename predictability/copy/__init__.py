@@ -1,0 +1,1 @@
+"""Editors' Markdown, the figures and charts that it can embed, and the site's default words."""
