@@ -1,10 +1,22 @@
 """The `tennis-site` command, which is also `manage.py`."""
 
 import os
+import sys
 
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tennis_site.settings")
-    execute_from_command_line()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tennis_site.settings"
+    # The demo's database has to be chosen before settings are read.
+    if sys.argv[1:2] == ["serve"] and "--demo" in sys.argv:
+        os.environ["TENNIS_DEMO"] = "1"
+    try:
+        settings.INSTALLED_APPS  # noqa: B018
+        execute_from_command_line()
+    except ImproperlyConfigured as error:
+        sys.exit(f"Bad setting: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Interrupted.")

@@ -1,0 +1,29 @@
+"""Every kind of run. Handlers are named, not imported, so that web processes stay light.
+
+A handler is called as `handler(progress=..., **params)`, and with `files=[(name, bytes), ...]`
+when the run has uploads. It may be called again after a crash, so it must be idempotent. It raises
+UserError, or returns a report with `lines()` and, optionally:
+
+- `refused`: if true, the run is shown as failed, with its lines;
+- `changed_tours`: tours to recompute, besides those whose seasons were touched.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    handler: str
+
+
+KINDS = {
+    "recompute": Kind("Recompute", "predictability.runs.handlers.recompute_tour"),
+    "sync": Kind("Sync", "predictability.pipeline.sync.sync"),
+    "import_results": Kind(
+        "Import results", "predictability.pipeline.import_results.import_results"
+    ),
+    "apply_corrections": Kind(
+        "Apply corrections", "predictability.pipeline.import_results.apply_corrections"
+    ),
+}

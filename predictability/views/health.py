@@ -1,0 +1,42 @@
+"""/healthz says that the process answers. /readyz says that the whole site is in working order."""
+
+import logging
+from collections.abc import Callable
+
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+
+from predictability.queries.freshness import staleness
+from predictability.runs import pulse
+
+NO_STORE = {"Cache-Control": "no-store"}
+
+logger = logging.getLogger(__name__)
+
+
+class HealthMiddleware:
+    """Probes come by plain HTTP to a bare address, so they are answered before either is refused."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if request.path in ("/healthz", "/healthz/"):
+            return HttpResponse("ok\n", content_type="text/plain", headers=NO_STORE)
+        if request.path in ("/readyz", "/readyz/"):
+            return readiness()
+        return self.get_response(request)
+
+
+def readiness() -> JsonResponse:
+    try:
+        checks = {
+            "database": "ok",
+            "data": " ".join(staleness()) or "ok",
+            "worker": "ok" if pulse.worker_is_alive() else "No worker has reported lately.",
+        }
+    except Error as error:
+        logger.error("The readiness check cannot reach the database: %s", error)
+        checks = {"database": "It cannot be reached.", "data": "unknown", "worker": "unknown"}
+    ready = set(checks.values()) == {"ok"}
+    return JsonResponse({"ready": ready, **checks}, status=200 if ready else 503, headers=NO_STORE)

@@ -1,0 +1,44 @@
+"""The Celery application. Messages only wake workers: a run's database row is the truth."""
+
+import os
+
+from celery import Celery
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tennis_site.settings")
+# Celery reads this variable ahead of its configuration, which would give the demo the real broker.
+os.environ["CELERY_BROKER_URL"] = settings.BROKER_URL
+
+TICK_SECONDS = settings.RUN_LEASE_SECONDS / 3
+TIMEOUTS = (
+    {"connect_args": {"timeout": 10}}
+    if settings.BROKER_URL.startswith("sqla+")
+    else {"socket_connect_timeout": 2, "socket_timeout": 5}
+)
+
+app = Celery("tennis_site", include=["predictability.tasks"])
+app.conf.update(
+    broker_url=settings.BROKER_URL,
+    broker_transport_options=TIMEOUTS,
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    task_ignore_result=True,
+    # With these two, a busy worker holds back no message that an idle one could take.
+    task_acks_late=True,
+    worker_prefetch_multiplier=1,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
+    # polars and numba use every core already, and do not survive a fork.
+    worker_pool="solo",
+    worker_concurrency=1,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    # What is due is read from the database, so beat needs no file of its own.
+    beat_scheduler="celery.beat:Scheduler",
+    beat_schedule={
+        "tick": {
+            "task": "predictability.tasks.tick",
+            "schedule": TICK_SECONDS,
+            "options": {"expires": settings.RUN_LEASE_SECONDS},
+        }
+    },
+)
