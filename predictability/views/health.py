@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 class HealthMiddleware:
-    """Probes come by plain HTTP to a bare address, so they are answered before either is refused."""
+    """Probes use plain HTTP and a bare address, so they are answered before either is refused."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
