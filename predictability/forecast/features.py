@@ -1,0 +1,112 @@
+"""The inputs of the filter's layer. Each changes sign when the players change places."""
+
+from typing import Any
+
+import numpy as np
+
+from predictability.forecast.records import (
+    CLAY,
+    GRASS,
+    LUCKY_LOSER,
+    MATCH,
+    OPINION,
+    PROTECTED,
+    QUALIFIER,
+    TOUR,
+    WILD_CARD,
+    Floats,
+    Records,
+    blank,
+)
+
+# An input's values, and the size of coefficient that is plausible before seeing any match.
+Inputs = dict[str, tuple[Any, float]]
+
+
+def of_player(match: Records, side: Records, belief: Records) -> Inputs:
+    arrival = side["arrival"]
+    aged = side["age"] > 0
+    opener = side["played"] == 0
+    seen = 1 - arrival["hidden"]
+    away = np.log1p(np.maximum(arrival["tour_days"] - 14, 0) / 14)
+    climb = np.clip(arrival["old_log_rank"] - side["log_rank"], -1, 1)
+    on_tour = match["tier"] == TOUR
+    return {
+        "form": (belief["form"], 0.1),
+        "surface": (belief["surface"], 0.1),
+        "fast": (belief["fast"], 0.1),
+        "stage": (belief["stage"], 0.1),
+        "event": (belief["event"], 0.2),
+        "trend": (belief["trend"], 0.1),
+        "below peak": (belief["below_peak"], 0.1),
+        "doubt": (np.sqrt(belief["variance"]), 0.2),
+        "wild card": (side["entry"] == WILD_CARD, 0.1),
+        "qualifier": (side["entry"] == QUALIFIER, 0.1),
+        "lucky loser": (side["entry"] == LUCKY_LOSER, 0.1),
+        "protected": (side["entry"] == PROTECTED, 0.1),
+        "home": (side["home"], 0.05),
+        "rank": (side["log_rank"], 0.03),
+        "rank, blind": (side["log_rank"] * match["blind"], 0.03),
+        "best rank": (side["best_log_rank"], 0.03),
+        "best rank, on stage": (side["best_log_rank"] * match["stage"], 0.03),
+        "climb": (climb, 0.05),
+        "hidden": (arrival["hidden"], 0.05),
+        "youth": (np.clip(23 - side["age"], 0, 7) * aged, 0.01),
+        "years past 29": (np.clip(side["age"] - 29, 0, 10), 0.01),
+        "away": (away * seen, 0.05),
+        "away, opener": (away * seen * opener, 0.05),
+        "away, hidden": (away * (1 - seen), 0.05),
+        "hurt": (arrival["hurt"], 0.05),
+        "opener": (opener, 0.05),
+        "new surface": (arrival["new_surface"] * opener, 0.05),
+        "busy last week": (arrival["last_played"] * (arrival["days"] <= 8) * opener, 0.02),
+        "last match's games": ((side["last_games"] - 23) * ~opener, 0.005),
+        "games at the event": (side["event_games"] - 23 * side["played"], 0.003),
+        "recent matches": (np.log1p(side["recent"]) * seen, 0.05),
+        "career matches": (np.log1p(side["career"]), 0.03),
+        "tour matches": (np.log1p(side["on_tour"]) * on_tour, 0.03),
+        "surface matches": (np.log1p(side["on_surface"]), 0.03),
+        "grass matches": (np.log1p(side["on_surface"]) * (match["surface"] == GRASS), 0.03),
+        "serve": (side["serve"], 1),
+        "return": (side["returns"], 1),
+        "server on a fast court": ((side["serve"] - side["returns"]) * match["speed"], 0.5),
+    }
+
+
+def of_match(match: Records, opinion: Records) -> Inputs:
+    """What makes the filter's favourite more or less safe."""
+    a, b = match["a"], match["b"]
+    serving = (a["serve"] - a["returns"]) + (b["serve"] - b["returns"])
+    return {
+        "scale": (1, 0.15),
+        "lopsided": (np.minimum(np.abs(opinion["logit"]), 3) - 1.2, 0.03),
+        "off the tour": (match["tier"] != TOUR, 0.1),
+        "big stage": (np.maximum(match["stage"], 0), 0.05),
+        "five sets": (match["five_sets"], 0.05),
+        "clay": (match["surface"] == CLAY, 0.03),
+        "grass": (match["surface"] == GRASS, 0.03),
+        "late round": ((a["played"] > 0) & (b["played"] > 0), 0.03),
+        "servers": (serving, 0.5),
+        "doubts": (np.minimum(opinion["a"]["variance"] + opinion["b"]["variance"], 2) - 0.4, 0.1),
+        "blind": (match["blind"], 0.05),
+    }
+
+
+def named(matches: Records, opinions: Records) -> Inputs:
+    first, second = (of_player(matches, matches[side], opinions[side]) for side in "ab")
+    return {
+        name: (np.subtract(values, second[name][0], dtype=float), spread)
+        for name, (values, spread) in first.items()
+    } | {
+        name: (opinions["logit"] * values, spread)
+        for name, (values, spread) in of_match(matches, opinions).items()
+    }
+
+
+def inputs(matches: Records, opinions: Records) -> Floats:
+    """Shape (inputs, matches)."""
+    return np.array([values for values, _ in named(matches, opinions).values()])
+
+
+NAMES = tuple(named(blank(MATCH, 0), blank(OPINION, 0)))
+SPREADS = np.array([spread for _, spread in named(blank(MATCH, 0), blank(OPINION, 0)).values()])

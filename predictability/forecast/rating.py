@@ -1,0 +1,247 @@
+"""The rating filter: a Gaussian belief about each player, in logits, moved by time and by results.
+
+Throughout, `p` is a record of `parameters.PARAMETERS`, and `loads` says how much each component of
+a rating counts in the match at hand.
+"""
+
+from math import exp, log, sqrt
+
+from predictability.forecast.context import clip, has_serve_counts
+from predictability.forecast.records import (
+    CARPET,
+    CHALLENGER,
+    CLAY,
+    COMPLETED,
+    COMPONENTS,
+    FORM,
+    GRASS,
+    HARD,
+    ITF,
+    NO_RESULT,
+    ON_CLAY,
+    ON_FAST,
+    ON_GRASS,
+    ON_HARD,
+    ON_STAGE,
+    QUALIFYING,
+    RETIRED,
+    SKILL,
+    THIS_EVENT,
+    TOUR,
+    WALKOVER,
+    WILD_CARD,
+    Floats,
+    Record,
+)
+
+
+def set_loads(match: Record, loads: Floats) -> None:
+    surface = match.surface
+    loads[SKILL] = loads[FORM] = loads[THIS_EVENT] = 1.0
+    loads[ON_HARD] = 1.0 if surface == HARD else 0.8 if surface == CARPET else 0.0
+    loads[ON_CLAY] = 1.0 if surface == CLAY else 0.0
+    loads[ON_GRASS] = 1.0 if surface == GRASS else 0.4 if surface == CARPET else 0.0
+    loads[ON_FAST] = match.speed
+    loads[ON_STAGE] = match.stage
+
+
+def skill_by_rank(p: Record, side: Record) -> float:
+    height = 5.0 - float(side.log_rank)
+    youth = clip(23.0 - float(side.age), 0.0, 7.0) if side.age > 0 else 0.0
+    return float(p.rank_slope * height + p.rank_curve * height * height + p.rank_young * youth)
+
+
+def begin(p: Record, match: Record, side: Record, rating: Record) -> None:
+    """Rate a newcomer."""
+    tiers = (p.new_tour, p.new_qualifying, p.new_challenger, p.new_itf, p.new_tie)
+    skill = skill_by_rank(p, side) + tiers[match.tier]
+    if side.entry == WILD_CARD:
+        skill += p.new_wild_card
+    if side.rank == 0:
+        skill += p.new_unranked + p.new_rankless * match.rankless
+    standing = clip((7.0 - float(side.log_rank)) / 2, 0.0, 1.0)
+    skill_sd = p.new_sd + standing * (p.new_sd_ranked - p.new_sd)
+    sds = (skill_sd, p.form_sd, p.hard_sd, p.clay_sd, p.grass_sd, p.fast_sd, p.stage_sd, p.event_sd)
+    for i in range(COMPONENTS):
+        rating.means[i] = 0.0
+        for j in range(COMPONENTS):
+            rating.cov[i, j] = 0.0
+        rating.cov[i, i] = sds[i] * sds[i]
+    rating.means[SKILL] = rating.average = rating.peak = skill
+    rating.known = True
+
+
+def yearly_gain(p: Record, age: float) -> float:
+    knots = (p.age_16, p.age_20, p.age_24, p.age_28, p.age_32, p.age_36)
+    place = clip((age - 16) / 4, 0.0, 4.999)
+    below = int(place)
+    return float(knots[below] + (place - below) * (knots[below + 1] - knots[below]))
+
+
+def drift(p: Record, side: Record, rating: Record) -> None:
+    """Carry a rating from the player's last event to this one."""
+    mean, cov, arrival = rating.means, rating.cov, side.arrival
+    days, age = float(arrival.days), float(side.age)
+    years = days / 365
+    rating.average += (mean[SKILL] - rating.average) * years / (years + 0.5)
+    rating.peak = max(mean[SKILL], rating.peak - 0.1 * years)
+
+    form, taste = exp(-days / p.form_days), exp(-days / p.taste_days)
+    keep = (1.0, form, taste, taste, taste, taste, taste, 0.0)
+    sds = (0.0, p.form_sd, p.hard_sd, p.clay_sd, p.grass_sd, p.fast_sd, p.stage_sd, p.event_sd)
+    for i in range(COMPONENTS):
+        mean[i] *= keep[i]
+        for j in range(COMPONENTS):
+            cov[i, j] *= keep[i] * keep[j]
+        cov[i, i] += sds[i] * sds[i] * (1 - keep[i] * keep[i])
+
+    youth = max(0.0, 24 - age) / 6 if age > 0 else 0.0
+    cov[SKILL, SKILL] += p.year_sd * p.year_sd * years * (1 + p.young_drift * youth)
+    cov[SKILL, SKILL] += p.match_sd * p.match_sd * arrival.last_played
+    if age > 0:
+        mean[SKILL] += yearly_gain(p, age) * min(years, 2.0)
+
+    idle = arrival.tour_days + p.away_break * (days - arrival.tour_days) - 7 - arrival.last_played
+    away = log(1 + max(0.0, idle) / p.away_days) * max(0.0, 1 - p.hidden_away * arrival.hidden)
+    mean[FORM] -= p.away_form * away + (p.hurt_form if arrival.hurt else 0.0)
+    mean[SKILL] -= p.away_skill * away
+    cov[FORM, FORM] += p.away_variance * away
+
+
+def read_ranking(p: Record, side: Record, rating: Record, gain: Floats) -> None:
+    """Take the ranking as evidence, above all of results that are not in the data."""
+    arrival = side.arrival
+    years = min(float(arrival.days) / 365, 1.0)
+    climb = max(0.0, float(arrival.old_log_rank) - float(side.log_rank))
+    unseen = p.hidden_climb * climb + p.hidden_points * max(0.0, float(arrival.points_change))
+    rating.means[SKILL] += arrival.hidden * unseen * years / (years + 0.1)
+    precision = years * (p.rank_precision + p.hidden_precision * arrival.hidden)
+    error = skill_by_rank(p, side) + p.hidden_offset * arrival.hidden - rating.means[SKILL]
+    for i in range(COMPONENTS):
+        gain[i] = rating.cov[SKILL, i]
+    absorb(rating, gain, gain[SKILL], precision * error, precision)
+
+
+def absorb(rating: Record, gain: Floats, variance: float, pull: float, precision: float) -> None:
+    """The Kalman update, for evidence of that log-likelihood slope and curvature."""
+    mean, cov = rating.means, rating.cov
+    damping = 1 / (1 + precision * variance)
+    for i in range(COMPONENTS):
+        mean[i] += gain[i] * pull * damping
+        shrink = gain[i] * precision * damping
+        for j in range(COMPONENTS):
+            cov[i, j] -= shrink * gain[j]
+
+
+def project(rating: Record, loads: Floats, gain: Floats) -> tuple[float, float]:
+    """The mean and variance of the player's strength. Leaves `cov @ loads` in `gain`."""
+    mean, cov = rating.means, rating.cov
+    strength = variance = 0.0
+    for i in range(COMPONENTS):
+        total = 0.0
+        for j in range(COMPONENTS):
+            total += cov[i, j] * loads[j]
+        gain[i] = total
+        strength += loads[i] * mean[i]
+        variance += loads[i] * total
+    return strength, variance
+
+
+def assess(
+    p: Record, match: Record, side: Record, rating: Record, belief: Record, loads: Floats,
+    gain: Floats,
+) -> None:  # fmt: skip
+    """Bring a rating up to the match, and write down what it says."""
+    if side.fresh or not rating.known:
+        begin(p, match, side, rating)
+    elif side.entering:
+        drift(p, side, rating)
+        if side.row_rank > 0:
+            read_ranking(p, side, rating, gain)
+    belief.strength, belief.variance = project(rating, loads, gain)
+    mean = rating.means
+    belief.skill, belief.form, belief.event = mean[SKILL], mean[FORM], mean[THIS_EVENT]
+    belief.surface = (
+        loads[ON_HARD] * mean[ON_HARD]
+        + loads[ON_CLAY] * mean[ON_CLAY]
+        + loads[ON_GRASS] * mean[ON_GRASS]
+    )
+    belief.fast = loads[ON_FAST] * mean[ON_FAST]
+    belief.stage = loads[ON_STAGE] * mean[ON_STAGE]
+    belief.trend = mean[SKILL] - rating.average
+    belief.below_peak = max(0.0, rating.peak - mean[SKILL])
+
+
+def edge(p: Record, match: Record, opinion: Record) -> tuple[float, float, float]:
+    """A's lead in strength, the format's stretch, and the logit that the two give."""
+    lead = opinion.a.strength - opinion.b.strength + p.home * (match.a.home - match.b.home)
+    stretch = 1 + p.five_sets if match.five_sets else 1.0
+    doubt = sqrt(1 + p.doubt * (opinion.a.variance + opinion.b.variance))
+    return lead, stretch, stretch * lead / doubt
+
+
+def predict(
+    p: Record, match: Record, a: Record, b: Record, opinion: Record, loads: Floats, gain: Floats
+) -> None:
+    """Fill in `opinion` from the two ratings. Swapping the players negates the logit exactly."""
+    set_loads(match, loads)
+    assess(p, match, match.a, a, opinion.a, loads, gain)
+    assess(p, match, match.b, b, opinion.b, loads, gain)
+    scale = p.scale * (1 + p.scale_blind * match.blind + p.scale_rankless * match.rankless)
+    if match.tier != TOUR:
+        scale *= p.scale_lower
+    opinion.logit = scale * edge(p, match, opinion)[2]
+
+
+def evidence(p: Record, match: Record, opinion: Record) -> tuple[float, float]:
+    """Slope and curvature of the result's log likelihood in the winner's lead."""
+    lead, stretch, logit = edge(p, match, opinion)
+    surprise = 1 / (1 + exp(logit))
+    weight = p.retired_weight if match.outcome == RETIRED else p.win_weight
+    pull = weight * stretch * surprise
+    precision = weight * stretch * stretch * surprise * (1 - surprise)
+
+    a, b = match.a, match.b
+    games = a.games + b.games
+    if match.outcome == COMPLETED and games > 0:
+        margin = (a.games - b.games) / games
+        slope, offset, sd = p.games_slope, p.games_offset, p.games_sd
+        if has_serve_counts(match):
+            points = 2.5 * (a.serve_won / a.serve_points - b.serve_won / b.serve_points)
+            margin += p.points_mix * (clip(points, -1.5, 1.5) - margin)
+            slope, offset, sd = p.points_slope, p.points_offset, p.points_sd
+        length = clip(games / (36 if match.five_sets else 22) - 1, -0.5, 0.7)
+        trust = exp(p.length_precision * length + p.five_sets_precision * match.five_sets)
+        trust /= sd * sd
+        pull += slope * trust * (margin - slope * lead - offset)
+        precision += slope * slope * trust
+
+    if match.tier == ITF:
+        return pull * p.itf_weight, precision * p.itf_weight
+    if match.tier == QUALIFYING or match.tier == CHALLENGER:
+        return pull * p.challenger_weight, precision * p.challenger_weight
+    return pull, precision
+
+
+def teach(
+    rating: Record, own: Record, other: Record, pull: float, precision: float, loads: Floats,
+    gain: Floats,
+) -> None:  # fmt: skip
+    # The evidence was weighed before the batch. Allowing for how far the rating has moved since
+    # makes the results of a round robin commute.
+    share = 1 / (1 + precision * other.variance)
+    strength, variance = project(rating, loads, gain)
+    pull -= precision * (strength - own.strength)
+    absorb(rating, gain, variance, pull * share, precision * share)
+
+
+def learn(
+    p: Record, match: Record, a: Record, b: Record, opinion: Record, loads: Floats, gain: Floats
+) -> None:
+    """Update both ratings, given that A won."""
+    if match.outcome == NO_RESULT or match.outcome == WALKOVER:
+        return
+    set_loads(match, loads)
+    pull, precision = evidence(p, match, opinion)
+    teach(a, opinion.a, opinion.b, pull, precision, loads, gain)
+    teach(b, opinion.b, opinion.a, -pull, precision, loads, gain)

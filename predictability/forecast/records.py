@@ -1,0 +1,154 @@
+"""The NumPy records that the model reads and writes, and the codes inside them.
+
+Zero always means unknown or nothing yet, so a zeroed record is a valid newcomer.
+"""
+
+import re
+from hashlib import blake2b
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from predictability.tennis import Level, Outcome, Surface
+
+Record: TypeAlias = Any  # one element of `Records`; its fields are attributes
+Records: TypeAlias = np.recarray[Any, Any]
+Floats: TypeAlias = NDArray[np.float64]
+
+# A tier is how far down the game a match was played.
+TOUR, QUALIFYING, CHALLENGER, ITF, TIE = range(5)
+STANDING = {  # the main draw's tier, and how big a stage it is
+    Level.SLAM: (TOUR, 1.0),
+    Level.FINALS: (TOUR, 0.5),
+    Level.MASTERS: (TOUR, 0.5),
+    Level.OLYMPICS: (TOUR, 0.5),
+    Level.TEAM_CUP: (TOUR, 0.5),
+    Level.TOUR: (TOUR, 0.0),
+    Level.TEAM_TIE: (TIE, 0.0),
+    Level.EXHIBITION: (TIE, 0.0),
+    Level.CHALLENGER: (CHALLENGER, -1.0),
+    Level.ITF: (ITF, -1.0),
+    Level.JUNIOR: (ITF, -1.0),
+}
+LEVELS: dict[str, int] = {level: code for code, level in enumerate(STANDING)}
+TIERS, STAGES = zip(*STANDING.values(), strict=True)
+
+HARD, CLAY, GRASS, CARPET = range(1, 5)
+SURFACES: dict[str, int] = {
+    Surface.HARD: HARD,
+    Surface.CLAY: CLAY,
+    Surface.GRASS: GRASS,
+    Surface.CARPET: CARPET,
+}
+
+NO_RESULT, COMPLETED, RETIRED, WALKOVER, UNSCORED = range(5)
+OUTCOMES = {
+    Outcome.COMPLETED: COMPLETED,
+    Outcome.RETIRED: RETIRED,
+    Outcome.WALKOVER: WALKOVER,
+    Outcome.UNKNOWN: UNSCORED,
+}
+
+WILD_CARD, QUALIFIER, LUCKY_LOSER, PROTECTED = range(1, 5)
+ENTRIES = {"WC": WILD_CARD, "Q": QUALIFIER, "LL": LUCKY_LOSER, "PR": PROTECTED, "SR": PROTECTED}
+
+# The components of a rating.
+SKILL, FORM, ON_HARD, ON_CLAY, ON_GRASS, ON_FAST, ON_STAGE, THIS_EVENT = range(8)
+COMPONENTS = 8
+COUNTRY_CODES = 36**3
+
+
+def layout(**fields: Any) -> np.dtype[Any]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+def blank(kind: np.dtype[Any], count: int) -> Records:
+    return np.zeros(count, kind).view(np.recarray)
+
+
+# How a player came to an event. It is the same in each of their matches there.
+ARRIVAL = layout(
+    days="f4", tour_days="f4", last_played="f4", old_log_rank="f4", points_change="f4",
+    hidden="f4", hurt="?", new_surface="?",
+)  # fmt: skip
+
+# One player's part in a match.
+SIDE = layout(
+    # From the row, and known before play.
+    slot="i4", ballot="i4", country="i4", entry="i2", row_rank="f4", row_points="f4", row_age="f4",
+    # From the row, and known only afterwards.
+    games="f4", serve_points="f4", serve_won="f4",
+    # From `context.describe`.
+    fresh="?", entering="?", arrival=ARRIVAL,
+    rank="f4", log_rank="f4", best_log_rank="f4", log_points="f4", age="f4",
+    home="f4", serve="f4", returns="f4",
+    played="f4", last_games="f4", event_games="f4", recent="f4", career="f4",
+    on_tour="f4", on_surface="f4",
+)  # fmt: skip
+
+# In history `a` is the winner. Nothing that prices a match may depend on that.
+MATCH = layout(
+    event="i8", start="i4", day="i4", batch="i4", venue="i4",
+    round_order="i1", level="i1", tier="i1", surface="i1", outcome="i1", five_sets="?", counted="?",
+    stage="f4", speed="f4", serve_norm="f4", blind="f4", rankless="f4",
+    a=SIDE, b=SIDE,
+)  # fmt: skip
+
+# What is known of a player without any tuned parameter.
+CAREER = layout(
+    key="i8", season="i4", event="i8", place="i8", level="i2", start="i4", clock="i4", batch="i4",
+    round_order="i2", surface="i2", country="i4", entry="i2", hurt="?", beaten="?", arrival=ARRIVAL,
+    rank="f4", rank_day="i4", best_rank="f4", points="f4", born="f8",
+    played="f4", last_games="f4", event_games="f4", recent="f4", career="f4", on_tour="f4",
+    on_surface=("f4", 5), serve="f8", serve_weight="f8", returns="f8", return_weight="f8",
+)  # fmt: skip
+
+VENUE = layout(key="i8", season="i8", votes="f8", speed=("f8", 5), speed_weight=("f8", 5))
+
+# The wild cards that one venue gave to one country.
+BALLOT = layout(key="i8", season="i8", votes="f8")
+
+# The tour as a whole. The `new_` tallies are today's, and count from tomorrow.
+WORLD = layout(
+    day="i4", tour_day="i4", clock="i4",
+    seen=("f8", 5), new_seen=("f8", 5), ranked="f8", new_ranked="f8",
+    won=("f8", 5), served=("f8", 5), new_won=("f8", 5), new_served=("f8", 5),
+)  # fmt: skip
+
+RATING = layout(
+    known="?", average="f8", peak="f8", means=("f8", COMPONENTS), cov=("f8", (COMPONENTS,) * 2)
+)
+
+# What the filter believed of one player, and of the match, before play.
+BELIEF = layout(
+    strength="f8", variance="f8", skill="f4", form="f4", surface="f4", fast="f4", stage="f4",
+    event="f4", trend="f4", below_peak="f4",
+)  # fmt: skip
+OPINION = layout(logit="f8", a=BELIEF, b=BELIEF)
+
+# Index 0 is the overall rating, which also stands in for an unknown surface.
+ELO = layout(rating=("f8", 5), played=("f8", 5))
+ELO_OPINION = layout(logit="f8", change=("f8", (2, 2)))
+
+# The layouts that get stored.
+LAYOUTS = {
+    "career": CAREER,
+    "venue": VENUE,
+    "ballot": BALLOT,
+    "world": WORLD,
+    "rating": RATING,
+    "elo": ELO,
+}
+
+
+def venue_key(event_name: str) -> int:
+    """One number for a place, whatever prize money or tier its events' names carry."""
+    words = re.findall(r"\w+", event_name.casefold())
+    place = [word for word in words if word.isalpha() and word not in ("ch", "masters")]
+    return int.from_bytes(blake2b(" ".join(place or words).encode(), digest_size=5).digest()) + 1
+
+
+def country_code(country: str) -> int:
+    """A three-letter country as a number below `COUNTRY_CODES`."""
+    return int(country, 36) if re.fullmatch("[A-Za-z]{3}", country) else 0

@@ -1,0 +1,57 @@
+"""Win probabilities from the stored ratings, for the calculator and for published fixtures."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from predictability.errors import UserError
+from predictability.forecast.fixtures import FORMAT, Fixture, Forecast, Forecaster
+from predictability.models.ratings import Rating, RatingSet
+
+__all__ = ["Fixture", "Forecast", "forecast_fixtures", "has_ratings", "rated_player_ids"]
+
+PLAYERS_PER_QUERY = 5000
+_forecasters: dict[str, tuple[str, Forecaster]] = {}  # by tour, with the digest of its state
+
+
+def _current(tour: str) -> QuerySet[RatingSet]:
+    return RatingSet.objects.filter(tour=tour, format=FORMAT)
+
+
+def has_ratings(tour: str) -> bool:
+    return _current(tour).exists()
+
+
+def rated_player_ids(tour: str) -> QuerySet[Rating, Any]:
+    return Rating.objects.filter(rating_set=tour).values_list("player_id", flat=True)
+
+
+def forecast_fixtures(tour: str, fixtures: Sequence[Fixture]) -> list[Forecast]:
+    """One forecast for each fixture, in order."""
+    ids = sorted({id for each in fixtures for id in (each.player1, each.player2) if id is not None})
+    while True:
+        digest, forecaster = _forecaster(tour)
+        players: dict[int, bytes] = {}
+        for first in range(0, len(ids), PLAYERS_PER_QUERY):
+            rows = Rating.objects.filter(
+                rating_set=tour,
+                rating_set__digest=digest,
+                player__in=ids[first : first + PLAYERS_PER_QUERY],
+            )
+            players.update(rows.values_list("player_id", "state"))  # type: ignore[arg-type]
+        # Players also come back missing if a recompute went live between the queries.
+        if len(players) == len(ids) or _current(tour).filter(digest=digest).exists():
+            return forecaster.forecast(fixtures, players)
+
+
+def _forecaster(tour: str) -> tuple[str, Forecaster]:
+    cached = _forecasters.get(tour)
+    if cached is None or not _current(tour).filter(digest=cached[0]).exists():
+        stored = _current(tour).first()
+        if stored is None:
+            raise UserError(
+                f"There are no {tour.upper()} ratings yet. Import results, then recompute."
+            )
+        cached = _forecasters[tour] = (stored.digest, Forecaster(bytes(stored.state)))
+    return cached
