@@ -1,8 +1,10 @@
 """The Celery application. Messages only wake workers: a run's database row is the truth."""
 
 import os
+from datetime import UTC, datetime
 
 from celery import Celery
+from celery.beat import Service
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tennis_site.settings")
@@ -39,6 +41,11 @@ app.conf.update(
             "task": "predictability.tasks.tick",
             "schedule": TICK_SECONDS,
             "options": {"expires": settings.RUN_LEASE_SECONDS},
+            "last_run_at": datetime.fromtimestamp(0, UTC),  # So it is due at once.
         }
     },
 )
+
+
+def run_beat() -> None:
+    Service(app, scheduler_cls=app.conf.beat_scheduler).start()

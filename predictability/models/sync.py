@@ -33,7 +33,6 @@ class SyncedFile(models.Model):
 
     url = models.CharField(max_length=500, unique=True)
     version = models.CharField(max_length=200, help_text="Its size and time in the listing.")
-    lines = models.PositiveIntegerField()
 
     def __str__(self) -> str:
         return self.url

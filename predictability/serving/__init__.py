@@ -1,0 +1,1 @@
+"""Starting the site: its first data, its first administrator and its processes."""
