@@ -56,6 +56,12 @@ class Run(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def seconds(self) -> float | None:
+        if self.started_at and self.finished_at:
+            return (self.finished_at - self.started_at).total_seconds()
+        return None
+
 
 class RunFile(models.Model):
     """An upload, kept in the database until its run ends, since workers share no disk."""

@@ -1,0 +1,69 @@
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from predictability.models.matches import Season, SeasonQuerySet
+from predictability.sources.files import MAX_FILE_BYTES, MEGABYTE, too_large
+from predictability.tennis import FIRST_BOARD_SEASON, Source, Tour
+
+SOURCES = [("", "Automatic"), *Source.choices()]
+
+
+class TourForm(forms.Form):
+    tour = forms.ChoiceField(choices=Tour.choices())
+
+
+class RecomputeForm(forms.Form):
+    tour = forms.ChoiceField(choices=Tour.choices(), required=False)
+    season = forms.IntegerField(min_value=FIRST_BOARD_SEASON, max_value=9999, required=False)
+
+
+class PinForm(TourForm):
+    season = forms.IntegerField(min_value=FIRST_BOARD_SEASON, max_value=9999)
+    source = forms.ChoiceField(choices=SOURCES, required=False)
+
+    def clean(self) -> None:
+        if not self.errors and not self.seasons().exists():
+            raise forms.ValidationError("No results are stored for that season.")
+
+    def seasons(self) -> SeasonQuerySet:
+        return Season.objects.filter(
+            tour=self.cleaned_data["tour"], year=self.cleaned_data["season"]
+        )
+
+
+class SyncForm(forms.Form):
+    do = forms.ChoiceField(choices=[(value, value) for value in ("now", "on", "off")])
+
+
+class SeveralFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class SeveralFilesField(forms.FileField):
+    widget = SeveralFilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[tuple[str, bytes]]:
+        if not data:
+            raise forms.ValidationError("Choose at least one file.")
+        return [self._read(upload) for upload in data]
+
+    def _read(self, upload: UploadedFile) -> tuple[str, bytes]:
+        name = upload.name or ""
+        if (upload.size or 0) > MAX_FILE_BYTES:
+            raise forms.ValidationError(str(too_large(name, f"{MAX_FILE_BYTES // MEGABYTE} MB")))
+        return name, upload.read()
+
+
+class UploadForm(forms.Form):
+    files = SeveralFilesField()
+    tour = forms.ChoiceField(
+        choices=[("", "As the file's name says"), *Tour.choices()], required=False
+    )
+    dry_run = forms.BooleanField(
+        label="Only report what would change", label_suffix="", required=False
+    )
+    force = forms.BooleanField(
+        label="Accept a revised file that lost many rows", label_suffix="", required=False
+    )
