@@ -26,4 +26,15 @@ KINDS = {
     "apply_corrections": Kind(
         "Apply corrections", "predictability.pipeline.import_results.apply_corrections"
     ),
+    "poll_feed": Kind("Fetch fixtures", "predictability.pipeline.poll_feed.poll_feed"),
+    "import_fixtures": Kind("Publish fixtures", "predictability.pipeline.publish.import_fixtures"),
+    "publish_waiting": Kind(
+        "Publish waiting fixtures", "predictability.pipeline.publish.publish_waiting"
+    ),
+    "import_predictions": Kind(
+        "Import predictions", "predictability.pipeline.import_predictions.import_predictions"
+    ),
+    "retract_import": Kind(
+        "Retract an import", "predictability.pipeline.import_predictions.retract_import"
+    ),
 }

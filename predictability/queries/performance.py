@@ -1,0 +1,94 @@
+"""How the published record scored. It reads the same grades as the as-published boards."""
+
+import calendar
+from collections import Counter, defaultdict
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+
+from predictability.caching import per_version
+from predictability.models.record import Grade, Scorecard
+from predictability.record.scorecards import Cells, unpack
+from predictability.stats.calibration import Assessment, assess, summarise
+
+GROUPINGS = ("season", "month", "day", "surface", "level")
+
+
+@per_version
+def all_cells() -> Cells:
+    return unpack(Scorecard.objects.values_list("packed", flat=True))
+
+
+@per_version
+def status_counts(tour: str = "") -> Counter[str]:
+    """How many of the record's predictions have each status."""
+    counts: Counter[str] = Counter()
+    for theirs, statuses in Scorecard.objects.values_list("tour", "statuses"):
+        if tour in ("", theirs):
+            counts.update(statuses)
+    return counts
+
+
+def month_span(month: str) -> tuple[date, date]:
+    first = date.fromisoformat(f"{month}-01")
+    return first, first.replace(day=calendar.monthrange(first.year, first.month)[1])
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some of the scored predictions. An empty field narrows nothing."""
+
+    tour: str = ""
+    season: int | None = None
+    month: str = ""  # as 2024-05
+    surface: str = ""
+    level: str = ""
+    kind: str = ""
+    uncounted: bool = False
+    """Also take qualifying, Challengers and whatever else the boards leave out."""
+
+    def _conditions(self) -> dict[str, Any]:
+        given = {name: value for name, value in asdict(self).items() if value}
+        return given if given.pop("uncounted", False) else given | {"counted": True}
+
+    def grades(self) -> QuerySet[Grade]:
+        conditions = self._conditions()
+        if month := conditions.pop("month", ""):
+            conditions["day__range"] = month_span(month)
+        if kind := conditions.pop("kind", ""):
+            conditions["entry__kind"] = kind
+        return Grade.objects.scored().filter(**conditions)
+
+    def cells(self) -> Cells:
+        cells = all_cells()
+        keep = np.ones(len(cells), dtype=bool)
+        for name, value in self._conditions().items():
+            keep &= cells[name] == value
+        return cells[keep]
+
+    def by_day(self) -> dict[date, Assessment]:
+        """This reads each prediction, so narrow it to a month first where speed matters."""
+        days = defaultdict(list)
+        for day, p_winner in self.grades().order_by("day").values_list("day", "p_winner"):
+            days[day].append(p_winner)
+        return {day: found for day, chances in days.items() if (found := assess(chances))}
+
+
+def overall(cells: Cells) -> Assessment | None:
+    return summarise(cells["sums"].sum(axis=0))
+
+
+def grouped(cells: Cells, by: str) -> dict[Any, Assessment]:
+    """By any of a cell's labels, in ascending order."""
+    return {label: found for label, sums in summed(cells, by).items() if (found := summarise(sums))}
+
+
+def summed(cells: Cells, by: str) -> dict[Any, Any]:
+    if not len(cells):
+        return {}
+    order = np.argsort(cells[by], kind="stable")
+    labels, firsts = np.unique(cells[by][order], return_index=True)
+    return dict(zip(labels.tolist(), np.add.reduceat(cells["sums"][order], firsts), strict=True))

@@ -1,0 +1,46 @@
+"""A match to come, as a file, the feed or a person announces it."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from predictability.record.timing import Start
+
+MAX_FIXTURES = 5000
+FIXTURE_FIELDS = ("tour", "event", "round", "surface", "starts_at", "player1", "player2")
+OPTIONAL_FIELDS = ("level", "best_of", "rank1", "rank2", "entry1", "entry2")
+
+
+class Announcement(NamedTuple):
+    where: str
+    """Its place in the input, for the report."""
+    tour: str
+    event: str
+    round: str
+    surface: str
+    start: Start
+    player1: str
+    player2: str
+    level: str = ""
+    best_of: int | None = None
+    rank1: int | None = None
+    rank2: int | None = None
+    entry1: str = ""
+    entry2: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"start": str(self.start)}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Announcement":
+        return cls(**fields | {"start": Start.from_iso(fields["start"])})
+
+
+def as_file(name: str, fixtures: Sequence[Mapping[str, object]]) -> tuple[str, bytes]:
+    """Fixtures from a form or the API, as the file that `import_fixtures` reads."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*FIXTURE_FIELDS, *OPTIONAL_FIELDS])
+    writer.writeheader()
+    writer.writerows(fixtures)
+    return name, text.getvalue().encode("utf-8-sig")
