@@ -1,5 +1,6 @@
 """Numbers and verdicts in the words that every page, image and description shares."""
 
+from calendar import month_abbr
 from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING
@@ -43,6 +44,10 @@ def percent(p: float) -> str:
 
 def day(when: date) -> str:
     return f"{when.day} {when:%B %Y}"
+
+
+def short_day(when: date) -> str:
+    return f"{when.day}\N{NO-BREAK SPACE}{month_abbr[when.month]}"
 
 
 def finding(upsets: int, expected: float) -> str:
@@ -90,6 +95,13 @@ def chance_line(board: "Board") -> str:
         f"The board flags {board.flagged} of {counted(board.ranked, 'player')}. A perfectly "
         f"calibrated model would flag {board.flagged_by_chance:.1f} by luck alone."
     )
+
+
+def board_summary(board: "Board") -> str:
+    return (
+        f"{board} ({source(board)}): {finding(board.upsets, board.expected)}, in "
+        f"{counted(board.covered, 'match', 'matches')}. {chance_line(board) if board.ranked else ''}"
+    ).strip()
 
 
 def headline(board: "Board", extremes: Sequence["Verdict"]) -> str:

@@ -6,6 +6,7 @@ from html import escape
 from statistics import fmean
 
 from predictability.charts.plot import Plot, round_ticks
+from predictability.models.results import Board
 from predictability.queries.boards import Standing
 from predictability.stats.upsets import MIN_MATCHES
 from predictability.tennis import Reading
@@ -30,8 +31,9 @@ def funnel_plot(ranked: Sequence[Standing], height: int = 340) -> Plot:
         title = f"{row.name}: {signed(row.extra)} in {row.matches} matches"
         if row.verdict in TRIANGLES:
             colour, up = TRIANGLES[row.verdict]
+            x, y = plot.across(row.matches), plot.down(row.extra)
             plot.add(
-                f'<svg x="{plot.across(row.matches)}" y="{plot.down(row.extra)}" overflow="visible">'
+                f'<svg x="{x}" y="{y}" overflow="visible">'
                 f'<polygon class="{colour}" points="-6,{4 * up} 6,{4 * up} 0,{-7 * up}">'
                 f"<title>{escape(title)}</title></polygon></svg>"
             )
@@ -41,3 +43,10 @@ def funnel_plot(ranked: Sequence[Standing], height: int = 340) -> Plot:
         anchor, dx = ("end", 8) if row.matches > (fewest + most) / 2 else ("", -8)
         plot.label((row.matches, row.extra), row.name, f"strong halo {anchor}", dx, dy)
     return plot
+
+
+def describe_funnel(board: Board) -> str:
+    return (
+        f"Extra upsets against matches played, {board}. {board.ranked - board.outside_band} of "
+        f"{board.ranked} players are inside their noise band."
+    )

@@ -84,6 +84,11 @@ def player_plot(
     return plot
 
 
+def common_top(verdicts: Iterable[Verdict]) -> float:
+    """A height on which all of these seasons fit."""
+    return max((max(verdict.upsets, verdict.band_high) for verdict in verdicts), default=0)
+
+
 def _month_ticks(matches: Sequence[Result]) -> Ticks:
     ticks: list[tuple[float, str]] = []
     for index, match in enumerate(matches):
@@ -118,6 +123,7 @@ def player_chart(
             f'<g class="step" tabindex="0" role="img" aria-label="{what}. {where}. {odds}">'
             f'<rect x="{plot.across(index)}" width="{width}" height="100%"/><text y="-48">'
             f'<tspan x="-30" class="strong{" red" * match.upset}">{what}</tspan>'
-            f'<tspan x="-30" dy="17">{where}</tspan><tspan x="-30" dy="17">{odds}</tspan></text></g>'
+            f'<tspan x="-30" dy="17">{where}</tspan>'
+            f'<tspan x="-30" dy="17">{odds}</tspan></text></g>'
         )
     return plot.html(describe(verdict), interactive=True)

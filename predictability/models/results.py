@@ -191,5 +191,13 @@ class Verdict(models.Model):
         return self.upsets - self.upsets_scored
 
     @property
+    def brier_low(self) -> float:
+        return self.brier_delta - self.brier_margin
+
+    @property
+    def brier_high(self) -> float:
+        return self.brier_delta + self.brier_margin
+
+    @property
     def inside_band(self) -> bool:
         return self.band_low <= self.upsets <= self.band_high

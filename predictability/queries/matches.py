@@ -87,6 +87,10 @@ def predictions_of(verdict: Verdict) -> QuerySet[Prediction]:
     ).order_by("sequence")
 
 
+def matches_of(verdict: Verdict) -> list[Result]:
+    return results(predictions_of(verdict))
+
+
 def predictions_at(board_id: int, event_id: int) -> QuerySet[Prediction]:
     return Prediction.objects.filter(board_id=board_id, event_id=event_id).order_by("sequence")
 

@@ -36,6 +36,12 @@ class Found(NamedTuple):
         return f"{self.tour}/{self.slug}"
 
     @property
+    def details(self) -> str:
+        """Enough to tell namesakes apart."""
+        seasons = "–".join(map(str, sorted({self.first_season, self.last_season})))
+        return " · ".join(filter(None, [self.tour.upper(), self.country, seasons]))
+
+    @property
     def url(self) -> str:
         return f"/players/{self.key}/"
 

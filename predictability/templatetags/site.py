@@ -1,14 +1,20 @@
+from collections.abc import Iterable
+from html import escape
+
 from django import template
 from django.conf import settings
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from predictability import wording
+from predictability.views.rows import BADGES
 
 register = template.Library()
 register.filter("signed", wording.signed)
 register.filter("percent", wording.percent)
 register.filter("day", wording.day)
+register.filter("reason", wording.reason)
+register.filter("source", wording.source)
+register.filter("chance_line", wording.chance_line)
 register.simple_tag(wording.counted)
 register.simple_tag(wording.finding)
 
@@ -19,8 +25,32 @@ def round_name(code: str) -> str:
 
 
 @register.filter
+def copy_key(verdict: str) -> str:
+    """The key of the editors' description of a verdict."""
+    return f"verdict-{verdict.replace('_', '-') or 'none'}"
+
+
+@register.filter
 def badge(verdict: str) -> SafeString:
-    return format_html('<span class="badge {}">{}</span>', verdict, wording.VERDICT_NAMES[verdict])
+    return mark_safe(BADGES[verdict])
+
+
+@register.filter
+def verdict_name(verdict: str) -> str:
+    return wording.VERDICT_NAMES[verdict]
+
+
+@register.simple_tag
+def options(choices: Iterable[object], selected: object) -> SafeString:
+    """A select's options, from values or (value, label) pairs."""
+    pairs = (choice if isinstance(choice, tuple) else (choice, choice) for choice in choices)
+    return mark_safe(
+        "".join(
+            f'<option value="{escape(str(value))}"{" selected" * (value == selected)}>'
+            f"{escape(str(label))}</option>"
+            for value, label in pairs
+        )
+    )
 
 
 @register.simple_tag
