@@ -48,3 +48,13 @@ def _empty_page_cache():
     from predictability import caching
 
     caching.clear()
+
+
+@pytest.fixture
+def prices(db):
+    """ATP 2024, live, with one player of each verdict."""
+    from tests.seasons import Prices
+
+    made = Prices().season()
+    made.recompute()
+    return made
