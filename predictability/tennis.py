@@ -110,4 +110,6 @@ ROUND_ORDER = {
     "CR": 21,
     "BR": 22,
     "F": 23,
+    # Plain results number their rounds, and do not say how large the draw is.
+    **{f"R{number}": MAIN_DRAW + number for number in range(1, 7)},
 }

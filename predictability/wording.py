@@ -21,6 +21,7 @@ ROUND_NAMES = {
     "PR": "Preliminary round",
     "CR": "Consolation round",
     **{f"R{size}": f"Round of {size}" for size in (16, 32, 64, 128, 256)},
+    **{f"R{number}": f"Round {number}" for number in range(1, 7)},
     **{f"Q{number}": f"Qualifying round {number}" for number in range(1, 6)},
 }
 VERDICT_NAMES = {"": "No verdict yet", **dict(Reading.choices())}

@@ -27,7 +27,9 @@ SIMULATED = "Simulated demo: every player and result is fictional"
 def _style() -> str:
     """The pages' own chart styles in the light theme, with no variables, which editors lack."""
     folder = Path(settings.BASE_DIR) / "static"
-    colours = re.findall(r"--([\w-]+): light-dark\((#\w+)", (folder / "site.css").read_text("utf-8"))
+    colours = re.findall(
+        r"--([\w-]+): light-dark\((#\w+)", (folder / "site.css").read_text("utf-8")
+    )
     values = {**dict(colours), "sans": f"'{FONT}', sans-serif"}
     rules = re.findall(r"^\.plot .*", (folder / "charts.css").read_text("utf-8"), re.MULTILINE)
     own = (folder / "poster.css").read_text("utf-8")

@@ -5,44 +5,94 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('predictability', '0005_pulse_table'),
+        ("predictability", "0005_pulse_table"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Checkpoint',
+            name="Checkpoint",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('tour', models.CharField(choices=[('atp', 'ATP'), ('wta', 'WTA')], max_length=3)),
-                ('season', models.PositiveSmallIntegerField()),
-                ('basis', models.CharField(help_text='A digest of the model and of the revisions up to this season.', max_length=32)),
-                ('forecasts', models.BinaryField()),
-                ('state', models.BinaryField(help_text="All that the model knew at the season's end. Recent seasons only.", null=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tour", models.CharField(choices=[("atp", "ATP"), ("wta", "WTA")], max_length=3)),
+                ("season", models.PositiveSmallIntegerField()),
+                (
+                    "basis",
+                    models.CharField(
+                        help_text="A digest of the model and of the revisions up to this season.",
+                        max_length=32,
+                    ),
+                ),
+                ("forecasts", models.BinaryField()),
+                (
+                    "state",
+                    models.BinaryField(
+                        help_text="All that the model knew at the season's end. Recent seasons only.",
+                        null=True,
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.CheckConstraint(condition=models.Q(('tour__in', ['atp', 'wta'])), name='checkpoint_tour'), models.UniqueConstraint(fields=('tour', 'season'), name='checkpoint_once')],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("tour__in", ["atp", "wta"])), name="checkpoint_tour"
+                    ),
+                    models.UniqueConstraint(fields=("tour", "season"), name="checkpoint_once"),
+                ],
             },
         ),
         migrations.CreateModel(
-            name='RatingSet',
+            name="RatingSet",
             fields=[
-                ('tour', models.CharField(choices=[('atp', 'ATP'), ('wta', 'WTA')], max_length=3, primary_key=True, serialize=False)),
-                ('format', models.CharField(max_length=32)),
-                ('digest', models.CharField(max_length=32)),
-                ('state', models.BinaryField()),
+                (
+                    "tour",
+                    models.CharField(
+                        choices=[("atp", "ATP"), ("wta", "WTA")],
+                        max_length=3,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("format", models.CharField(max_length=32)),
+                ("digest", models.CharField(max_length=32)),
+                ("state", models.BinaryField()),
             ],
             options={
-                'constraints': [models.CheckConstraint(condition=models.Q(('tour__in', ['atp', 'wta'])), name='rating_set_tour')],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("tour__in", ["atp", "wta"])), name="rating_set_tour"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Rating',
+            name="Rating",
             fields=[
-                ('player', models.OneToOneField(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, primary_key=True, related_name='+', serialize=False, to='predictability.player')),
-                ('state', models.BinaryField()),
-                ('rating_set', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='ratings', to='predictability.ratingset')),
+                (
+                    "player",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="predictability.player",
+                    ),
+                ),
+                ("state", models.BinaryField()),
+                (
+                    "rating_set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ratings",
+                        to="predictability.ratingset",
+                    ),
+                ),
             ],
         ),
     ]

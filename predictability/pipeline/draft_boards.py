@@ -12,6 +12,7 @@ from predictability import stats
 from predictability.db.bulk import fetch_frame, insert_frame
 from predictability.models.matches import Match, Season
 from predictability.models.results import Board, Prediction, Verdict
+from predictability.pipeline.assess import assess_board
 from predictability.pipeline.score import score_players, with_upsets
 from predictability.tennis import FIRST_BOARD_SEASON, Reading, Source
 
@@ -70,6 +71,7 @@ class Draft:
     def save(self) -> None:
         self.board.save()
         insert_frame(Prediction, self.predictions.with_columns(board_id=self.board.pk))
+        assess_board(self.board, self.predictions)
         if self.verdicts is not None:
             insert_frame(Verdict, self.verdicts.with_columns(board_id=self.board.pk))
 
@@ -123,6 +125,6 @@ def draft_boards(tour: str, backtested: pl.DataFrame, published: pl.DataFrame) -
 @cache
 def _scoring_code() -> str:
     """A release that scores differently must not reuse the boards of the one before."""
-    here = Path(__file__)
-    files = [*sorted(Path(stats.__file__).parent.glob("*.py")), here, here.with_name("score.py")]
+    steps = [Path(__file__).with_stem(step) for step in ("draft_boards", "score", "assess")]
+    files = [*sorted(Path(stats.__file__).parent.glob("*.py")), *steps]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -12,6 +12,7 @@ from predictability.errors import UserError
 from predictability.models.matches import Match, Season
 from predictability.models.results import Board
 from predictability.models.version import SiteVersion
+from predictability.pipeline.assess import assess_build
 from predictability.pipeline.backtest import Backtest, backtest
 from predictability.pipeline.draft_boards import Draft, draft_boards
 from predictability.pipeline.switch_builds import describe_changes, go_live
@@ -101,7 +102,7 @@ def _apply(plan: Plan) -> None:
     for draft in plan.drafts:
         draft.save()
     if plan.boards != plan.live:
-        go_live(plan.tour, plan.boards.values())
+        assess_build(go_live(plan.tour, plan.boards.values()))
 
 
 def _describe(plan: Plan) -> list[str]:

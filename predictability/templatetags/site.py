@@ -25,12 +25,6 @@ def round_name(code: str) -> str:
 
 
 @register.filter
-def copy_key(verdict: str) -> str:
-    """The key of the editors' description of a verdict."""
-    return f"verdict-{verdict.replace('_', '-') or 'none'}"
-
-
-@register.filter
 def badge(verdict: str) -> SafeString:
     return mark_safe(BADGES[verdict])
 

@@ -65,7 +65,9 @@ class Selection(NamedTuple):
         return kept
 
     def query(self, **changes: str) -> str:
-        return urlencode({name: value for name, value in (self._asdict() | changes).items() if value})
+        return urlencode(
+            {name: value for name, value in (self._asdict() | changes).items() if value}
+        )
 
     def headings(self) -> list[Heading]:
         current = self.sort or DEFAULT_SORT
@@ -73,5 +75,7 @@ class Selection(NamedTuple):
         for name, column in COLUMNS.items():
             order = {name: "ascending", f"-{name}": "descending"}.get(current, "")
             descend = order == "ascending" if order else column.descends_first
-            headings.append(Heading(name, column.label, self.query(sort="-" * descend + name), order))
+            headings.append(
+                Heading(name, column.label, self.query(sort="-" * descend + name), order)
+            )
         return headings

@@ -41,7 +41,9 @@ def compare(request: HttpRequest) -> HttpResponse:
         "description": " ".join(map(wording.summary, verdicts)),
         "fields": fields,
         "errors": errors,
-        "seasons": sorted({str(y) for tour in Tour.values() for y in live_boards(tour)}, reverse=True),
+        "seasons": sorted(
+            {str(y) for tour in Tour.values() for y in live_boards(tour)}, reverse=True
+        ),
         "sides": [(v, player_chart(v, matches_of(v), height=240, top=top)) for v in verdicts],
     }
     return render(request, "players/compare.html", context)

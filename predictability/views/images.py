@@ -58,6 +58,8 @@ def funnel(request: HttpRequest, tour: str, season: int, kind: str) -> HttpRespo
 
 
 @public_page
-def season_chart(request: HttpRequest, tour: str, season: int, slug: str, kind: str) -> HttpResponse:
+def season_chart(
+    request: HttpRequest, tour: str, season: int, slug: str, kind: str
+) -> HttpResponse:
     svg = _profile_poster(verdict_or_404(tour, season, slug))
     return poster_response(svg, f"{tour}-{season}-{slug}", kind)

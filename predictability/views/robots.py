@@ -12,7 +12,15 @@ from predictability.queries.search import directory
 from predictability.tennis import Tour
 from predictability.views.lookup import board_or_404
 
-PAGES = ("/", "/how-to-read/", "/model/", "/predictions/", "/performance/", "/compare/", "/match-up/")
+PAGES = (
+    "/",
+    "/how-to-read/",
+    "/model/",
+    "/predictions/",
+    "/performance/",
+    "/compare/",
+    "/match-up/",
+)
 
 
 @public_page

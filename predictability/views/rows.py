@@ -12,7 +12,8 @@ from predictability.queries.matches import EventTally, Result, Tally
 from predictability.wording import ROUND_NAMES, VERDICT_NAMES, percent, short_day, signed, source
 
 BADGES = {
-    verdict: f'<span class="badge {verdict}">{name}</span>' for verdict, name in VERDICT_NAMES.items()
+    verdict: f'<span class="badge {verdict}">{name}</span>'
+    for verdict, name in VERDICT_NAMES.items()
 }
 
 
@@ -24,7 +25,9 @@ def _tally_row(row: Standing | Verdict | Tally, heading: str, css: str = "") -> 
 
 
 def _season_row(row: Standing | Verdict, heading: str, scale: float) -> str:
-    return f"{_tally_row(row, heading, row.verdict)}<td>{strip(row, scale)}<td>{BADGES[row.verdict]}"
+    return (
+        f"{_tally_row(row, heading, row.verdict)}<td>{strip(row, scale)}<td>{BADGES[row.verdict]}"
+    )
 
 
 def _player_link(board_url: str, row: Standing) -> str:

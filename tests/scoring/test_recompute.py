@@ -104,9 +104,9 @@ def test_a_failure_on_the_second_tour_leaves_both_as_they_were(prices):
     switch = recompute.go_live
 
     def fail_on_wta(tour, boards):
-        switch(tour, boards)
         if tour == "wta":
             raise OSError("disk full")
+        return switch(tour, boards)
 
     with patch.object(recompute, "go_live", fail_on_wta), pytest.raises(OSError, match="disk full"):
         prices.recompute()
@@ -134,7 +134,12 @@ def test_only_two_builds_are_kept_and_they_share_unchanged_seasons(prices):
 
 @pytest.mark.parametrize(
     ("pinned", "published", "source"),
-    [("", 90, "published"), ("", 89, "backtest"), ("backtest", 100, "backtest"), ("published", 1, "published")],
+    [
+        ("", 90, "published"),
+        ("", 89, "backtest"),
+        ("backtest", 100, "backtest"),
+        ("published", 1, "published"),
+    ],
 )
 def test_a_season_is_as_published_from_90_percent_unless_pinned(pinned, published, source):
     assert choose_source(pinned, 100, published) == source
@@ -155,7 +160,9 @@ def test_pinning_an_empty_record_never_falls_back_on_the_backtest(prices, client
         lambda: Verdict.objects.filter(verdict="").update(verdict="on_serve"),
         lambda: Prediction.objects.update(p_winner=1),
         lambda: Build.objects.create(tour="atp", live=True),
-        lambda: BuildBoard.objects.create(build=Build.objects.get(), board=Board.objects.get(), season=2024),
+        lambda: BuildBoard.objects.create(
+            build=Build.objects.get(), board=Board.objects.get(), season=2024
+        ),
     ],
 )
 def test_the_database_refuses_what_must_never_happen(prices, violation):

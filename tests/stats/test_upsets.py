@@ -75,7 +75,9 @@ def test_every_number_agrees_with_scipy(seasons):
         reference, (low, high), count = stats.poisson_binom(q), band, y.sum()
         assert (scores.band_low[row], scores.band_high[row]) == (low, high)
         assert scores.expected[row] == pytest.approx(reference.mean())
-        assert scores.percentile[row] == pytest.approx(reference.cdf(count) - reference.pmf(count) / 2)
+        assert scores.percentile[row] == pytest.approx(
+            reference.cdf(count) - reference.pmf(count) / 2
+        )
         assert scores.chance_outside[row] == pytest.approx(1 - cdf[high] + reference.cdf(low - 1))
         assert scores.brier_delta[row] == pytest.approx(np.mean((y - q) * (1 - 2 * q)))
 
