@@ -30,6 +30,7 @@ class Placeholder:
     words: Sequence[Word] = ()
     chart: bool = False
     reads_query: bool = False
+    needs_data: bool = False  # Missing is then most likely a typing mistake, and stops a save.
 
     @property
     def name(self) -> str:

@@ -9,12 +9,14 @@ from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from predictability.caching import per_version
+from predictability.copy.embeds import CHARTS
+from predictability.copy.figures import FIGURES
 from predictability.copy.markdown import Document, Slot, parse
 from predictability.copy.placeholders import Missing, Placeholder
 from predictability.errors import UserError
 
 MAX_PLACEHOLDERS = 200
-PLACEHOLDERS: dict[str, Placeholder] = {}
+PLACEHOLDERS = {placeholder.name: placeholder for placeholder in (*FIGURES, *CHARTS)}
 
 # Published words seldom change with the site's version, so their parse outlives it.
 parse_published = lru_cache(maxsize=500)(parse)
@@ -39,13 +41,15 @@ def problems(document: Document) -> list[str]:
     found = list(document.problems)
     for slot in dict.fromkeys(document.slots):
         try:
-            _resolve(slot)
-        except UserError as error:
+            placeholder, arguments = _resolve(slot)
+            if placeholder.needs_data:
+                placeholder.fill(*arguments)
+        except (UserError, Missing) as error:
             found.append(f"{slot}: {error}")
     return found
 
 
-def _fill(slot: Slot, query: Mapping[str, Any] | None = None) -> str:
+def fill(slot: Slot, query: Mapping[str, Any] | None = None) -> str:
     try:
         placeholder, arguments = _resolve(slot)
     except UserError:
@@ -53,11 +57,13 @@ def _fill(slot: Slot, query: Mapping[str, Any] | None = None) -> str:
     try:
         value = placeholder.fill(query) if placeholder.reads_query else placeholder.fill(*arguments)
     except Missing as gap:
-        return format_html('<p class="notice">{}</p>' if slot.alone else "{}", gap)
+        if placeholder.chart:
+            return format_html('<p class="notice">No chart here: {}.</p>', gap)
+        value = str(gap)
     return format_html("<p>{}</p>" if slot.alone and not placeholder.chart else "{}", value)
 
 
-_fill_shared = per_version(_fill)
+_fill_shared = per_version(fill)
 
 
 def render(document: Document, query: Mapping[str, Any] | None = None) -> SafeString:
@@ -67,7 +73,7 @@ def render(document: Document, query: Mapping[str, Any] | None = None) -> SafeSt
         if isinstance(part, str):
             html.append(part)
         elif query and part.words == ("calculator",):
-            html.append(_fill(part, query))
+            html.append(fill(part, query))
         else:
             html.append(_fill_shared(part))
     return mark_safe("".join(html))

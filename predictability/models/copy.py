@@ -11,6 +11,13 @@ from predictability.models.version import SiteVersion
 MAX_LENGTH = 50_000
 
 
+def standing(player: Player) -> Player:
+    """Copy keeps the player it was written about, so that it goes back if a merge is undone."""
+    while player.merged_into is not None:
+        player = player.merged_into
+    return player
+
+
 class CopyQuerySet(models.QuerySet[Any]):
     def published(self) -> Self:
         return self.filter(live__isnull=False)
@@ -118,13 +125,5 @@ class SeasonNote(Copy):
         return f"{self.player}, {self.player.tour.upper()} {self.season}"
 
     def get_absolute_url(self) -> str:
-        player = self.standing_player
+        player = standing(self.player)
         return f"/{player.tour}/{self.season}/{player.slug}/"
-
-    @property
-    def standing_player(self) -> Player:
-        """The note keeps its own player, so that it goes back when a merge is undone."""
-        player = self.player
-        while player.merged_into is not None:
-            player = player.merged_into
-        return player

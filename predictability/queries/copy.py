@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from predictability.caching import per_version
-from predictability.models.copy import Page, SeasonNote, Text
+from predictability.models.copy import Page, SeasonNote, Text, standing
 
 Notes = dict[tuple[str, int, int], list[SeasonNote]]
 
@@ -28,7 +28,7 @@ def _by_season(notes: Any) -> Notes:
     found = defaultdict(list)
     for note in notes.select_related("player__merged_into").order_by("pk"):
         # Boards name the old player until the recompute that follows a merge.
-        for player in {note.player, note.standing_player}:
+        for player in {note.player, standing(note.player)}:
             found[player.tour, note.season, player.pk].append(note)
     return dict(found)
 

@@ -4,7 +4,8 @@ Every function takes `p_winner`, the probability that each match's eventual winn
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,7 +43,7 @@ class Assessment:
     upsets: int
     expected: float
     margin: float
-    bins: tuple[Bin, ...]
+    sums: Floats = field(repr=False, compare=False)
 
     @property
     def ratio(self) -> float | None:
@@ -51,6 +52,16 @@ class Assessment:
     @property
     def within_chance(self) -> bool:
         return abs(self.upsets - self.expected) <= self.margin
+
+    @property
+    def bins(self) -> list[Bin]:
+        """Those that hold a match."""
+        rows = zip(pairwise(EDGES.tolist()), self.sums[:-1, :3].tolist(), strict=True)
+        return [
+            Bin(start, end, int(n), int(n - y), 1 - q / n, 1 - y / n, *wilson_interval(n - y, n))
+            for (start, end), (n, y, q) in rows
+            if n
+        ]
 
 
 def wilson_interval(successes: float, trials: float) -> tuple[float, float]:
@@ -82,12 +93,6 @@ def summarise(sums: Floats) -> Assessment | None:
     if not matches:
         return None
     decided, upsets, expected, variance, _, _ = sums[:-1].sum(axis=0).tolist()
-    edges = EDGES.tolist()
-    bins = tuple(
-        Bin(start, end, int(n), int(n - y), 1 - q / n, 1 - y / n, *wilson_interval(n - y, n))
-        for start, end, (n, y, q) in zip(edges[:-1], edges[1:], sums[:-1, :3].tolist(), strict=True)
-        if n
-    )
     return Assessment(
         matches=int(matches),
         log_loss=log_loss / matches,
@@ -96,7 +101,7 @@ def summarise(sums: Floats) -> Assessment | None:
         upsets=int(upsets),
         expected=expected,
         margin=Z_90 * math.sqrt(variance),
-        bins=bins,
+        sums=sums,
     )
 
 

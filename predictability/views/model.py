@@ -1,0 +1,181 @@
+"""/model/: how the forecasts behind the verdicts scored."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from predictability import wording
+from predictability.caching import per_version, public_page
+from predictability.charts import by_season
+from predictability.charts.calibration import calibration_figure
+from predictability.charts.findings import finding_figure
+from predictability.charts.tables import link, number_rows
+from predictability.downloads import csv_response, wants_csv
+from predictability.errors import UserError
+from predictability.models.assessments import FORECASTS
+from predictability.queries import model
+from predictability.queries.boards import live_boards
+from predictability.queries.model import Selection
+from predictability.queries.model_tables import TABLES
+from predictability.stats.calibration import Assessment
+from predictability.tennis import ROUND_ORDER, Source, Surface, Tour
+
+SHOWN_FINDINGS = ("brier", "next_season", "second_model")
+
+
+def _default_tour() -> str:
+    return next((tour for tour in Tour.values() if live_boards(tour)), Tour.ATP.value)
+
+
+def _one_of(request: HttpRequest, name: str, known: Iterable[str]) -> str:
+    given = request.GET.get(name, "").strip()
+    found = next((value for value in ("", *known) if value.lower() == given.lower()), None)
+    if found is None:
+        raise UserError(f"There is no {name} “{given[:30]}” here.")
+    return found
+
+
+def _selection(request: HttpRequest) -> Selection:
+    tour = _one_of(request, "tour", Tour.values()) or _default_tour()
+    season = _one_of(request, "season", (str(y) for t in Tour.values() for y in live_boards(t)))
+    return Selection(
+        tour,
+        int(season) if season else None,
+        _one_of(request, "surface", Surface.values()),
+        _one_of(request, "round", ROUND_ORDER),
+    )
+
+
+def _address(selection: Selection) -> str:
+    return f"/model/?{urlencode({name: value for name, value in vars(selection).items() if value})}"
+
+
+def _scope(selection: Selection) -> str:
+    boards = model.boards_of(selection.tour, selection.season)
+    seasons = model.span(boards) if boards else selection.season or ""
+    parts = (
+        f"{selection.tour.upper()} {seasons}".strip(),
+        selection.surface,
+        wording.ROUND_NAMES.get(selection.round, "").lower(),
+    )
+    return ", ".join(filter(None, parts))
+
+
+def _options(labels: dict[Any, Any], chosen: object) -> SafeString:
+    if chosen and chosen not in labels:
+        # It came from the other tour's menu, and the page says that it has no matches.
+        labels = {**labels, chosen: chosen}
+    return format_html_join(
+        "",
+        '<option value="{}"{}>{}</option>',
+        (
+            (value, " selected" if value == chosen else "", label)
+            for value, label in labels.items()
+        ),
+    )
+
+
+def _filters(selection: Selection) -> dict[str, Any]:
+    surfaces, rounds = model.surfaces_and_rounds(selection.tour)
+    menus: dict[str, dict[Any, Any]] = {
+        "tour": dict(Tour.choices()),
+        "season": {"": "All seasons", **{year: year for year in live_boards(selection.tour)}},
+        "surface": {"": "All surfaces", **{surface: surface.title() for surface in surfaces}},
+        "round": {"": "All rounds", **{code: wording.ROUND_NAMES[code] for code in rounds}},
+    }
+    return {
+        f"{name}_options": _options(labels, getattr(selection, name)) for name, labels in menus.items()
+    }
+
+
+def _ratio(scored: Assessment) -> str:
+    return "–" if scored.ratio is None else f"{scored.ratio:.2f}"
+
+
+def _matches_context(selection: Selection, scores: dict[str, Assessment]) -> dict[str, Any]:
+    ours, boards = scores["p_winner"], model.boards_of(selection.tour, selection.season)
+    seasons = model.scores_by_season(replace(selection, season=None))
+    sources = model.sources(boards)
+    return {
+        "title": f"How good are the forecasts? {_scope(selection)}",
+        "description": (
+            f"{wording.finding(ours.upsets, ours.expected)}, in "
+            f"{wording.counted(ours.matches, 'match', 'matches')} ({sources})."
+        ),
+        "ours": ours,
+        "extra": ours.upsets - ours.expected,
+        "accuracy": f"{ours.accuracy:.1%}",
+        "sources": sources,
+        "calibration": calibration_figure(ours),
+        "upsets_chart": by_season.upsets_chart(seasons, selection.season),
+        "season_rows": number_rows(
+            (
+                link(board.get_absolute_url(), board.season),
+                Source(board.source).label,
+                f"{scored.matches:,}",
+                f"{scored.upsets:,}",
+                f"{scored.expected:,.1f}",
+                f"{scored.log_loss:.4f}",
+            )
+            for board, scored in reversed(seasons)
+        ),
+        "score_rows": number_rows(
+            (FORECASTS[name], f"{s.log_loss:.4f}", f"{s.brier:.4f}", f"{s.accuracy:.1%}", _ratio(s))
+            for name, s in scores.items()
+        ),
+        "best": FORECASTS[min(scores, key=lambda name: scores[name].log_loss)],
+    }
+
+
+@per_version
+def _verdicts_context(tour: str, season: int | None) -> dict[str, Any]:
+    """The part that is about whole seasons, which surface and round do not narrow."""
+    flags = model.flags(tour, season)
+    if not flags.verdicts:
+        return {}
+    found = model.findings_of(tour, season)
+    boards = [board for board in model.boards_of(tour) if board.ranked]
+    return {
+        "whole_seasons": _scope(Selection(tour, season)),
+        "findings": mark_safe("".join(finding_figure(name, found[name]) for name in SHOWN_FINDINGS)),
+        "flags": flags,
+        "flags_chart": by_season.flags_chart(boards, season),
+        "flag_rows": number_rows(
+            (
+                link(board.get_absolute_url(), board.season),
+                *map(str, (board.ranked, board.outside_band, board.flagged)),
+                f"{board.flagged_by_chance:.1f}",
+            )
+            for board in reversed(boards)
+        ),
+    }
+
+
+@public_page
+def model_page(request: HttpRequest) -> HttpResponse:
+    try:
+        selection, problem = _selection(request), ""
+        table = _one_of(request, "table", TABLES) or "scores"
+    except UserError as error:
+        selection, problem = Selection(_default_tour()), str(error)
+    else:
+        if wants_csv(request):
+            return csv_response(f"{selection.tour}-model-{table}.csv", *TABLES[table](selection))
+    scores = model.scores(selection)
+    context = {
+        "title": "How good are the forecasts?",
+        "canonical": _address(selection),
+        "selection": selection,
+        "scope": _scope(selection),
+        "problem": problem,
+        **_filters(selection),
+        **(_matches_context(selection, scores) if scores else {}),
+        **_verdicts_context(selection.tour, selection.season),
+    }
+    return render(request, "model/page.html", context, status=400 if problem else 200)
