@@ -46,10 +46,18 @@ def flags_chart(boards: Sequence[Board], chosen: int | None) -> SafeString:
     plot = _seasons_plot(boards, 0, top, "Players flagged")
     chance = []
     for board in boards:
-        bar(plot, board.season, 0, board.flagged, "red" if chosen in (None, board.season) else "faint")
+        bar(
+            plot,
+            board.season,
+            0,
+            board.flagged,
+            "red" if chosen in (None, board.season) else "faint",
+        )
         chance += [(board.season + side, board.flagged_by_chance) for side in (-0.5, 0.5)]
     plot.path(chance, "expected")
-    plot.label((boards[-1].season + 0.5, top), "- - Expected by luck alone", "blue strong end", dy=4)
+    plot.label(
+        (boards[-1].season + 0.5, top), "- - Expected by luck alone", "blue strong end", dy=4
+    )
     above = sum(board.flagged > board.flagged_by_chance for board in boards)
     return plot.html(
         f"Players flagged each season. In {above} of {wording.counted(len(boards), 'season')} "

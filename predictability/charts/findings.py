@@ -35,7 +35,9 @@ FINDINGS = {
         "pairs of seasons",
     ),
     "second_model": Finding(
-        "Does a second model see it too?", "Extra upsets by this site", "Extra upsets by surface Elo"
+        "Does a second model see it too?",
+        "Extra upsets by this site",
+        "Extra upsets by surface Elo",
     ),
     "second_model_brier": Finding(
         "Does a second model’s Brier score agree?",
@@ -88,7 +90,8 @@ def scatter_plot(name: str, found: Correlation) -> Plot:
     plot.add(_dots((1 + x / wide) / 2, (1 - y / tall) / 2))
     ends = np.array([x.min(), x.max()])
     low, fitted, high = (
-        y.mean() + r * y.std() / x.std() * (ends - x.mean()) for r in (found.low, found.r, found.high)
+        y.mean() + r * y.std() / x.std() * (ends - x.mean())
+        for r in (found.low, found.r, found.high)
     )
     plot.add('<g opacity=".3">')
     plot.path([*zip(ends, low, strict=True), *zip(ends[::-1], high[::-1], strict=True)], "red")

@@ -18,7 +18,28 @@ from predictability.stats.what_if import EXAMPLE_FAVOURITES, WhatIf
 SCHEDULE = [1 - EXAMPLE_FAVOURITES[match * 3 % 10] / 100 for match in range(40)]
 PATTERNS = {
     "The lines stay together": (2, 5, 6, 11, 16, 19, 22, 23, 28, 32, 35, 36, 39),
-    "The steps climb away": (1, 3, 6, 7, 9, 12, 14, 15, 18, 19, 22, 23, 25, 28, 29, 31, 33, 36, 37, 39),
+    "The steps climb away": (
+        1,
+        3,
+        6,
+        7,
+        9,
+        12,
+        14,
+        15,
+        18,
+        19,
+        22,
+        23,
+        25,
+        28,
+        29,
+        31,
+        33,
+        36,
+        37,
+        39,
+    ),
     "The steps fall behind": (6, 13, 22, 29, 36),
 }
 VISIBLE_CHANCE = 0.001
@@ -81,7 +102,9 @@ def distribution_chart(case: WhatIf, *, marked: bool) -> SafeString:
         if is_marked:
             plot.label((count, chances[count]), "▼", "red middle", dy=-6)
         elif not marked and len(counts) <= MOST_LABELLED_BARS:
-            plot.label((count, chances[count]), wording.percent(chances[count]), "tick middle", dy=-5)
+            plot.label(
+                (count, chances[count]), wording.percent(chances[count]), "tick middle", dy=-5
+            )
     return plot.html(
         f"The chance of each number of upsets. The noise band, {case.band_low} to "
         f"{case.band_high}, holds {wording.percent(case.chance_inside)} of it."

@@ -81,7 +81,9 @@ class CalculatorForm(forms.Form):
         favourites = self.cleaned_data.get("favourites")
         if favourites and upsets > len(favourites):
             matches = counted(len(favourites), "match", "matches")
-            raise forms.ValidationError(f"There cannot be more upsets than the {matches} with a favourite.")
+            raise forms.ValidationError(
+                f"There cannot be more upsets than the {matches} with a favourite."
+            )
         return upsets
 
 

@@ -102,7 +102,9 @@ FIGURES = [
         }.items()
     ),
     _of_season("chance_line", "Verdicts flagged, against luck alone", _chance_line),
-    _of_season("verdicts", "Players’ seasons with a verdict", lambda *a: f"{_flags(*a).verdicts:,}"),
+    _of_season(
+        "verdicts", "Players’ seasons with a verdict", lambda *a: f"{_flags(*a).verdicts:,}"
+    ),
     _of_season("flagged", "Wild cards and Straight sets", lambda *a: f"{_flags(*a).flagged:,}"),
     _of_season(
         "flagged_by_chance", "Flags that luck would give", lambda *a: f"{_flags(*a).by_chance:,.1f}"
@@ -111,7 +113,9 @@ FIGURES = [
     _of_season("upsets", "Upsets", lambda *a: f"{scores_or_missing(*a).upsets:,}"),
     _of_season("expected", "Expected upsets", lambda *a: f"{scores_or_missing(*a).expected:,.1f}"),
     _of_season(
-        "accuracy", "How often the favourite won", lambda *a: f"{scores_or_missing(*a).accuracy:.1%}"
+        "accuracy",
+        "How often the favourite won",
+        lambda *a: f"{scores_or_missing(*a).accuracy:.1%}",
     ),
     _of_season("log_loss", "Log loss", lambda *a: f"{scores_or_missing(*a).log_loss:.4f}"),
     _of_season("brier_score", "Brier score", lambda *a: f"{scores_or_missing(*a).brier:.4f}"),

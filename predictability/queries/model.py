@@ -80,7 +80,9 @@ def _chosen(groups: Groups, selection: Selection) -> NDArray[np.bool_]:
 
 def boards_of(tour: str, season: int | None = None) -> list[Board]:
     """Oldest first."""
-    return [board for board in reversed(live_boards(tour).values()) if season in (None, board.season)]
+    return [
+        board for board in reversed(live_boards(tour).values()) if season in (None, board.season)
+    ]
 
 
 @per_version

@@ -74,10 +74,7 @@ def _options(labels: dict[Any, Any], chosen: object) -> SafeString:
     return format_html_join(
         "",
         '<option value="{}"{}>{}</option>',
-        (
-            (value, " selected" if value == chosen else "", label)
-            for value, label in labels.items()
-        ),
+        ((value, " selected" if value == chosen else "", label) for value, label in labels.items()),
     )
 
 
@@ -90,7 +87,8 @@ def _filters(selection: Selection) -> dict[str, Any]:
         "round": {"": "All rounds", **{code: wording.ROUND_NAMES[code] for code in rounds}},
     }
     return {
-        f"{name}_options": _options(labels, getattr(selection, name)) for name, labels in menus.items()
+        f"{name}_options": _options(labels, getattr(selection, name))
+        for name, labels in menus.items()
     }
 
 
@@ -143,7 +141,9 @@ def _verdicts_context(tour: str, season: int | None) -> dict[str, Any]:
     boards = [board for board in model.boards_of(tour) if board.ranked]
     return {
         "whole_seasons": _scope(Selection(tour, season)),
-        "findings": mark_safe("".join(finding_figure(name, found[name]) for name in SHOWN_FINDINGS)),
+        "findings": mark_safe(
+            "".join(finding_figure(name, found[name]) for name in SHOWN_FINDINGS)
+        ),
         "flags": flags,
         "flags_chart": by_season.flags_chart(boards, season),
         "flag_rows": number_rows(

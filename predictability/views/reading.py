@@ -14,7 +14,7 @@ from predictability.templatetags.copy import for_editor, may_edit, previewing
 def how_to_read(request: HttpRequest) -> HttpResponse:
     context = {
         "title": "How to read this site",
-        "description": "What a win probability promises, and how to tell a run of upsets from luck.",
+        "description": "What a win probability promises, and how to tell a story from luck.",
         "canonical": "/how-to-read/",
     }
     return render(request, "copy/how_to_read.html", context)
