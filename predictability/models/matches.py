@@ -2,6 +2,7 @@ from uuid import uuid4
 
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from predictability.models.fields import one_of
@@ -28,6 +29,8 @@ class Season(models.Model):
         blank=True,
         help_text="Leave empty to let the published record's coverage decide.",
     )
+    # A digest of the files, identities and corrections behind the matches, to skip needless work.
+    derived_from = models.CharField(max_length=64, editable=False, default="", db_default="")
 
     objects = SeasonQuerySet.as_manager()
 
@@ -95,6 +98,9 @@ class Match(models.Model):
     loser_age = models.FloatField(null=True, blank=True)
     loser_entry = models.CharField(max_length=4, blank=True)
     loser_country = models.CharField(max_length=3, blank=True)
+    first_seen = models.DateTimeField(
+        db_default=Now(), editable=False, help_text="When a result was first stored for it."
+    )
 
     class Meta:
         verbose_name_plural = "matches"

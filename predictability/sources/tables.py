@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 from charset_normalizer import from_bytes
@@ -16,10 +17,14 @@ from predictability.sources import files
 from predictability.sources.files import File, too_large
 
 Columns = Mapping[str, Sequence[str]]
-"""Each wanted column, with the other headings that it goes by, best first."""
+"""Each wanted column, with the other headings that it goes by, best first.
+
+Its own name is the best, unless the list places it.
+"""
 
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 50
+MAX_COLUMNS = 1_000
 # Among all code pages, a few accented names are too little to go on: Muñoz comes out as Muńoz.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 GRID = pl.Schema({"line": pl.Int32, "cells": pl.List(pl.String)})
@@ -85,23 +90,30 @@ class _Layout:
     columns: Columns
     required: Sequence[str]
 
+    @cached_property
+    def aliases(self) -> dict[str, list[str]]:
+        return {
+            column: [heading(name) for name in (names if column in names else (column, *names))]
+            for column, names in self.columns.items()
+        }
+
     def positions(self, cells: Sequence[str]) -> dict[str, int]:
         places = {heading(cell): place for place, cell in enumerate(cells)}
         found: dict[str, int] = {}
-        for column, aliases in self.columns.items():
-            for alias in map(heading, (column, *aliases)):
+        for column, aliases in self.aliases.items():
+            for alias in aliases:
                 if alias in places:
                     found.setdefault(column, places[alias])
         return found
 
     def fit(self, cells: Sequence[str]) -> tuple[int, int]:
         """How much a row looks like the header."""
-        found = self.positions(cells)
+        found = self.positions([cell for cell in cells if cell[:1] not in "0123456789"])
         return sum(column in found for column in self.required), len(found)
 
     def header(self, grid: pl.DataFrame) -> tuple[int, list[str]]:
-        top = grid.head(HEADER_SEARCH_LINES).rows()
-        line, cells = max(top, key=lambda row: self.fit(row[1]), default=(0, []))
+        top = grid.head(HEADER_SEARCH_LINES).select("line", pl.col("cells").list.head(MAX_COLUMNS))
+        line, cells = max(top.rows(), key=lambda row: self.fit(row[1]), default=(0, []))
         return line, cells
 
     def check(self, line: int, header: list[str]) -> None:
@@ -171,18 +183,13 @@ def _text_grid(text: str, layout: _Layout) -> pl.DataFrame:
     if text.count("\n") > files.MAX_ROWS:
         raise too_large(layout.name, f"{files.MAX_ROWS:,} rows")
     lines = text.replace("\0", "").removesuffix("\n").split("\n")
-    top = [line[:10_000] for line in lines[:HEADER_SEARCH_LINES]]
     # The separator is the one that splits some line into the wanted headings.
-    *_, separator, width = (
-        max(
-            (layout.fit(cells), separator, len(cells))
-            for separator in SEPARATORS
-            for line in top
-            if separator in line or separator == ","
-            for cells in _records([line], separator)
-        )
-        if any(top)
-        else (None, ",", 0)
+    _, separator, width = max(
+        (layout.fit(cells), separator, len(cells))
+        for separator in SEPARATORS
+        for line in lines[:HEADER_SEARCH_LINES]
+        if separator in line or line is lines[0]
+        for cells in _records([line[:10_000]], separator)
     )
     if text.count(separator) > files.MAX_CELLS:
         raise too_large(layout.name, f"{files.MAX_CELLS:,} cells")

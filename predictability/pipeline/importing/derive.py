@@ -1,0 +1,126 @@
+"""Make a tour's players, events and matches follow from its files and staff's decisions."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+from polars import col
+
+from predictability.models.imports import Answer, Correction, IdentityQuestion, ResultsFile, Subject
+from predictability.models.matches import Match, Season
+from predictability.models.players import FormerSlug, Player, SourceId
+from predictability.models.version import SiteVersion
+from predictability.pipeline.importing import write_rows
+from predictability.pipeline.importing.choose_matches import (
+    HARMLESS,
+    Choice,
+    choose_matches,
+    layer_of,
+)
+from predictability.pipeline.importing.correct import correct
+from predictability.pipeline.importing.credit_rows import MENTION, Credits, credit_rows
+from predictability.pipeline.importing.identify_players import People, identify_players
+from predictability.pipeline.importing.report import FileReport, Report
+from predictability.pipeline.importing.save_players import save_players, save_questions
+from predictability.pipeline.importing.save_season import SavedSeason, save_season
+from predictability.pipeline.importing.store_files import no_file
+from predictability.progress import Progress
+
+RULES = 1
+"""Raise this when the same files would give other matches, so that all are derived again."""
+AMBIGUOUS = "no id, and several players have the name (see the identity questions in the admin)"
+
+
+def derive(
+    tour: str, arrivals: Mapping[int, FileReport], report: Report, progress: Progress
+) -> None:
+    """Call this in a transaction. `arrivals` are the files just stored, by id."""
+    progress(f"Identifying {tour.upper()} players", 0)
+    files = sorted(ResultsFile.objects.filter(tour=tour), key=lambda f: (layer_of(f), f.slot))
+    corrections = list(Correction.objects.filter(tour=tour).order_by("decided_at", "id"))
+    answered = IdentityQuestion.objects.filter(tour=tour).exclude(answer=Answer.OPEN)
+    credits = credit_rows(files or [no_file()])
+    people = identify_players(credits.identities, files, answered)
+    players = save_players(tour, people, [c for c in corrections if c.subject == Subject.PLAYER])
+    if asked := save_questions(tour, people):
+        report.notes.append(f"New {tour.upper()} identity questions in the admin: {asked:,}.")
+    credited = _credited(credits, people, players.by_ref)
+
+    derived = dict(Season.objects.filter(tour=tour).values_list("year", "derived_from"))
+    seasons = {year for file in files for year in file.seasons}
+    seasons |= {year for year, digest in derived.items() if digest}
+    changed = players.changed
+    for done, season in enumerate(sorted(seasons)):
+        its_files = [file for file in files if season in file.seasons]
+        its_corrections = [c for c in corrections if c.season == season]
+        its_players = credited.filter(season=season).drop("season")
+        digest = _digest(its_files, its_corrections, its_players)
+        if digest == derived.get(season) and not any(file.pk in arrivals for file in its_files):
+            continue
+        progress(f"Saving {tour.upper()} {season}", 0.1 + 0.9 * done / len(seasons))
+        choice = choose_matches(season, its_files or [no_file()], its_players)
+        found = correct(choice, its_corrections, players.by_ref)
+        saved = save_season(tour, season, choice, report)
+        _record_corrections(its_corrections, found, saved)
+        _account(choice, saved, arrivals)
+        if saved.changed:
+            changed = True
+            Season.objects.touch(tour, season)
+        Season.objects.filter(tour=tour, year=season).update(derived_from=digest)
+
+    write_rows.delete_unused(Player, players.unused, owned=(SourceId, FormerSlug))
+    if changed:
+        report.changed_tours.append(tour)
+        SiteVersion.bump()
+
+
+def _credited(credits: Credits, people: People, by_ref: Mapping[str, int]) -> pl.DataFrame:
+    """For each season's mentions, the player or else the fault."""
+    faults = credits.faults | {m: AMBIGUOUS for i in people.ambiguous for m in i.mentions}
+    rows: list[tuple[object, ...]] = [(*mention[:3], None, why) for mention, why in faults.items()]
+    rows += [
+        (*mention[:3], by_ref[identity.ref], None)
+        for group in people.groups
+        for identity in group
+        for mention in identity.mentions
+    ]
+    schema = {**dict.fromkeys(MENTION, pl.String), "player": pl.Int64, "fault": pl.String}
+    return credits.by_season.join(pl.DataFrame(rows, schema=schema, orient="row"), on=MENTION)
+
+
+def _digest(
+    files: Sequence[ResultsFile], corrections: Sequence[Correction], players: pl.DataFrame
+) -> str:
+    parts = (
+        RULES,
+        [(file.pk, file.content_digest) for file in files],
+        [(c.pk, c.decided_at, c.changes) for c in corrections],
+        players.hash_rows().sum(),
+    )
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _record_corrections(
+    corrections: Sequence[Correction], found: Mapping[Correction, int | str], saved: SavedSeason
+) -> None:
+    for correction in corrections:
+        where, subject = found.get(correction), None
+        if isinstance(where, str):
+            subject = saved.event_ids.get(where)
+        elif where is not None:
+            telling = ("event_id", "round", "winner_id", "loser_id", "score")
+            for fields in saved.fates.filter(row=where).select(telling).to_dicts():
+                subject = Match.objects.filter(**fields).values_list("id", flat=True).first()
+        Correction.objects.filter(pk=correction.pk).update(
+            subject_id=subject, applied=where is not None
+        )
+
+
+def _account(choice: Choice, saved: SavedSeason, arrivals: Mapping[int, FileReport]) -> None:
+    """Tell each new file what became of its rows."""
+    listed = col("file").is_in(list(arrivals)) & ~col("carried")
+    for file, fate, count in saved.fates.filter(listed).group_by("file", "fate").len().iter_rows():
+        arrivals[file].counts[fate] += count
+    for file, line, _, reason in pl.concat(choice.left_out).filter(listed).iter_rows():
+        lines = arrivals[file].skipped if reason in HARMLESS else arrivals[file].set_aside
+        lines[reason].append(line)
