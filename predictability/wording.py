@@ -101,8 +101,8 @@ def chance_line(board: "Board") -> str:
 def board_summary(board: "Board") -> str:
     return (
         f"{board} ({source(board)}): {finding(board.upsets, board.expected)}, in "
-        f"{counted(board.covered, 'match', 'matches')}. {chance_line(board) if board.ranked else ''}"
-    ).strip()
+        f"{counted(board.covered, 'match', 'matches')}."
+    ) + (f" {chance_line(board)}" if board.ranked else "")
 
 
 def headline(board: "Board", extremes: Sequence["Verdict"]) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-import polars as pl
 from django.db import transaction
 
 from predictability.db.locks import exclusive
@@ -15,6 +14,7 @@ from predictability.models.version import SiteVersion
 from predictability.pipeline.assess import assess_build
 from predictability.pipeline.backtest import Backtest, backtest
 from predictability.pipeline.draft_boards import Draft, draft_boards
+from predictability.pipeline.reconcile import published_forecasts, reconcile
 from predictability.pipeline.switch_builds import describe_changes, go_live
 from predictability.progress import Progress, portion, silent
 from predictability.tennis import FIRST_BOARD_SEASON, Tour
@@ -64,7 +64,7 @@ def recompute(
 
 
 def _tours_with_results(tours: list[str], season: int | None) -> list[str]:
-    names = " or ".join(tours).upper()
+    names = " or ".join(tour.upper() for tour in tours)
     if season is None:
         found = [tour for tour in tours if Season.objects.filter(tour=tour).exists()]
         problem = f"No {names} results are stored. Import some first."
@@ -81,8 +81,10 @@ def _tours_with_results(tours: list[str], season: int | None) -> list[str]:
 
 def _plan(tour: str, season: int | None, progress: Progress, *, full: bool) -> Plan:
     result = backtest(tour, portion(progress, 0, 0.8), full=full)
-    published = pl.DataFrame(schema=result.forecasts.schema)
-    progress(f"Scoring {tour.upper()} seasons", 0.8)
+    progress(f"Reconciling the {tour.upper()} record", 0.8)
+    reconcile(tour)
+    published = published_forecasts(tour)
+    progress(f"Scoring {tour.upper()} seasons", 0.85)
     stored = Board.objects.filter(tour=tour)
     live = {board.season: board for board in stored.live()}
     reusable = {} if full else {board.digest: board for board in [*stored, *live.values()]}

@@ -90,7 +90,7 @@ def profile(request: HttpRequest, tour: str, season: int, slug: str) -> HttpResp
 
 
 def _current_slug(tour: str, slug: str) -> str:
-    """Where a renamed or merged player went. The redirect is temporary, as a merge can be undone."""
+    """Where a renamed or merged player went: for now, since a merge can be undone."""
     player = Player.objects.at_slug(tour, slug)
     if player is None or player.slug == slug:
         raise Http404
@@ -108,7 +108,7 @@ def seasons(request: HttpRequest, tour: str, slug: str) -> HttpResponse:
         return csv_response(f"{tour}-{slug}.csv", *table(rows, VERDICT_COLUMNS))
     context = {
         "title": f"{player.name}, season by season",
-        "description": f"Upsets against expected in each of {player.name}'s {tour.upper()} seasons.",
+        "description": f"Upsets against expected in each of {player.name}'s seasons.",
         "canonical": f"/players/{tour}/{slug}/",
         "player": player,
         "latest": verdicts[0].board,

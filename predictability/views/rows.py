@@ -31,7 +31,8 @@ def _season_row(row: Standing | Verdict, heading: str, scale: float) -> str:
 
 
 def _player_link(board_url: str, row: Standing) -> str:
-    return f'<a href="{board_url}{row.slug}/">{escape(row.name)}</a> <small>{escape(row.country)}</small>'
+    link = f'<a href="{board_url}{row.slug}/">{escape(row.name)}</a>'
+    return f"{link} <small>{escape(row.country)}</small>"
 
 
 def standing_rows(board: Board, rows: Iterable[Standing], scale: float) -> SafeString:
@@ -108,7 +109,8 @@ def event_rows(board: Board, events: Iterable[EventTally]) -> SafeString:
     return _joined(
         _tally_row(
             tally,
-            f'<a href="/events{url}{slug}/">{escape(tally.name)}</a> <small>{short_day(start)}</small>',
+            f'<a href="/events{url}{slug}/">{escape(tally.name)}</a> '
+            f"<small>{short_day(start)}</small>",
         )
         for slug, start, tally in events
     )
