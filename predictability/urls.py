@@ -1,4 +1,4 @@
-from django.urls import URLPattern, URLResolver, path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import IntConverter, StringConverter
 
 from predictability.tennis import Tour
@@ -40,6 +40,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("events/" + SEASON + "<slug:slug>/", events.event),
     path("compare/", compare.compare),
     path("match-up/", match_up.match_up),
+    path("", include("predictability.views.copy_urls")),
     path("robots.txt", robots.robots),
     path("sitemap.xml", robots.sitemap_index),
     path("sitemap-pages.xml", robots.sitemap_pages),

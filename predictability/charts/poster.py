@@ -52,7 +52,7 @@ def poster_svg(title: str, text: str, plot: Plot | None) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" class="plot" width="{POSTER_WIDTH}" '
         f'height="{POSTER_HEIGHT}" viewBox="0 0 {POSTER_WIDTH} {POSTER_HEIGHT}" role="img">'
         f"<title>{escape(title)}</title><desc>{escape(text)}</desc>"
-        f'<style>{escape(_style(), quote=False)}</style>'
+        f"<style>{escape(_style(), quote=False)}</style>"
         '<rect class="paper" width="100%" height="100%"/>'
         f'<text class="title" x="50" y="68"><tspan font-size="{title_size:.1f}">{escape(title)}'
         f'</tspan></text>{lines}{chart}<text class="strong" x="50" y="608">Upsets Expected</text>'

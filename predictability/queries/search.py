@@ -28,6 +28,7 @@ class Found(NamedTuple):
     slug: str
     name: str
     country: str
+    public_id: str
     first_season: int
     last_season: int
 
@@ -112,10 +113,12 @@ class Directory:
 def directory() -> Directory:
     rows = list(
         Verdict.objects.live()
-        .values_list("player_id", "player__tour", "player__slug", "player__name", "player__country")
+        .values_list(*(f"player__{field}" for field in Found._fields[:-2]))
         .annotate(first=Min("board__season"), last=Max("board__season"), played=Sum("matches"))
     )
-    newest = max((row[6] for row in rows), default=0)
+    players = {Found._make(fields): played for *fields, played in rows}
+    newest = max((player.last_season for player in players), default=0)
     # People mostly look for those who play a lot, and played lately.
-    rows.sort(key=lambda row: (-row[7] * 0.8 ** (newest - row[6]), row[2]))
-    return Directory(Found._make(row[:7]) for row in rows)
+    return Directory(
+        sorted(players, key=lambda p: (-players[p] * 0.8 ** (newest - p.last_season), p.key))
+    )

@@ -14,7 +14,6 @@ from predictability.queries.search import Found
 from predictability.tennis import Level, Surface, Tour
 from predictability.views.pickers import pickers
 
-
 LENGTHS = [(3, 3), (5, 5)]
 
 

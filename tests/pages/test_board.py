@@ -96,7 +96,9 @@ def test_the_season_form_leads_to_that_seasons_url(prices, client):
 def test_the_home_page_shows_both_tours_extremes(prices, client):
     prices.season(tour="wta").recompute()
     page = client.get("/").text
-    assert all(f"/{t}/2024/{slug}/" in page for t in ("atp", "wta") for slug in (CALM_SLUG, WILD_SLUG))
+    assert all(
+        f"/{t}/2024/{slug}/" in page for t in ("atp", "wta") for slug in (CALM_SLUG, WILD_SLUG)
+    )
 
 
 @pytest.mark.parametrize("url", ["/", "/atp/", "/wta/"])

@@ -17,7 +17,9 @@ from tests import factories
 from tests.seasons import WILD
 
 NAMES = ["Žofia Van der Ström", "Calum O'Calm", "Cal Umber", "Jo-Anne Tarrasque", "Cal Umberto"]
-DIRECTORY = Directory(Found(i, "atp", str(i), name, "", 2024, 2024) for i, name in enumerate(NAMES))
+DIRECTORY = Directory(
+    Found(i, "atp", str(i), name, "", "", 2024, 2024) for i, name in enumerate(NAMES)
+)
 
 
 @pytest.mark.parametrize(
@@ -84,13 +86,17 @@ def test_the_match_up_uses_the_current_ratings(db, client):
     recompute()
     first, second = (verdict.player for verdict in extremes(latest_board("wta")))
     (forecast,) = forecast_fixtures("wta", [Fixture(first.pk, second.pk, surface="clay")])
-    page = client.get("/match-up/", {"player1": first.name, "player2": second.name, "surface": "clay"})
+    page = client.get(
+        "/match-up/", {"player1": first.name, "player2": second.name, "surface": "clay"}
+    )
     odds = [percent(forecast.p_player1), percent(1 - forecast.p_player1)]
     assert re.findall(r"<dd>([\d.]+%)</dd>", page.text) == odds
 
     man = extremes(latest_board("atp"))[0].player
     for other, message in ((first, "two different players"), (man, "ratings are separate")):
-        assert message in client.get("/match-up/", {"player1": first.name, "player2": other.name}).text
+        assert (
+            message in client.get("/match-up/", {"player1": first.name, "player2": other.name}).text
+        )
 
 
 @pytest.mark.parametrize("url", ["/atp/2024/", "/atp/2024/willem-de-wilde/"])
@@ -106,15 +112,20 @@ def test_a_shared_link_has_a_canonical_url_and_a_preview(prices, client, url):
 def test_a_downloaded_chart_carries_season_sample_band_and_source(prices, client):
     svg = client.get("/atp/2024/willem-de-wilde/chart.svg").text
     words = ElementTree.fromstring(svg).findtext("{*}desc")
-    assert all(part in words for part in ("ATP 2024", "20 matches", "0 to 4", "backtest", "Wild card"))
+    assert all(
+        part in words for part in ("ATP 2024", "20 matches", "0 to 4", "backtest", "Wild card")
+    )
     assert "var(" not in svg
 
 
 def test_every_page_in_the_sitemap_opens(prices, client):
     def locations(url):
-        return [loc.text for loc in ElementTree.fromstring(client.get(url).content).iterfind(".//{*}loc")]
+        return [
+            loc.text
+            for loc in ElementTree.fromstring(client.get(url).content).iterfind(".//{*}loc")
+        ]
 
     factories.player("Never Played")
     urls = [url for sitemap in locations("/sitemap.xml") for url in locations(sitemap)]
     assert "http://testserver/atp/2024/evan-even/" in urls
-    assert {url: 200 for url in urls} == {url: client.get(url).status_code for url in urls}
+    assert dict.fromkeys(urls, 200) == {url: client.get(url).status_code for url in urls}

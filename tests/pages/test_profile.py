@@ -73,7 +73,12 @@ def test_names_stay_text_everywhere(db, client):
     slug = at.slug
     for url in (
         *("/", "/atp/", f"/atp/2024/{slug}/", f"/atp/2024/{slug}/chart.svg", "/atp/2024/rival-1/"),
-        *("/atp/2024/funnel.svg", "/shocks/atp/2024/", "/events/atp/2024/", f"/players/atp/{slug}/"),
+        *(
+            "/atp/2024/funnel.svg",
+            "/shocks/atp/2024/",
+            "/events/atp/2024/",
+            f"/players/atp/{slug}/",
+        ),
         *(f"/events/atp/2024/{slug}/", "/search/?q=img", "/search/suggest/?q=img"),
         f"/compare/?player1=img&player2={name}",
     ):
@@ -84,7 +89,13 @@ def test_names_stay_text_everywhere(db, client):
 
 @pytest.mark.parametrize(
     "url",
-    ["/atp/1999/", "/atp/2999/", "/atp/2024/nobody/", "/wta/2024/evan-even/", "/players/atp/nobody/"],
+    [
+        "/atp/1999/",
+        "/atp/2999/",
+        "/atp/2024/nobody/",
+        "/wta/2024/evan-even/",
+        "/players/atp/nobody/",
+    ],
 )
 def test_what_does_not_exist_gets_the_sites_own_404(prices, client, url):
     response = client.get(url)
