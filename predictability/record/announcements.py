@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from predictability.record.timing import Start
 
 MAX_FIXTURES = 5000
+WORST_RANK = 5000
 FIXTURE_FIELDS = ("tour", "event", "round", "surface", "starts_at", "player1", "player2")
 OPTIONAL_FIELDS = ("level", "best_of", "rank1", "rank2", "entry1", "entry2")
+START_HELP = "Such as 2027-05-24 11:00+02:00. With no offset it is UTC. A date alone will do."
 
 
 class Announcement(NamedTuple):

@@ -36,7 +36,10 @@ class Start(NamedTuple):
         try:
             return cls(date.fromisoformat(text))
         except ValueError:
-            return cls.of(datetime.fromisoformat(text))
+            moment = datetime.fromisoformat(text)
+        if not date.min.year < moment.year < date.max.year:
+            raise ValueError("At the calendar's edge, a time may not exist in UTC")
+        return cls.of(moment)
 
     @property
     def earliest(self) -> datetime:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from predictability.errors import UserError
 from predictability.record import entries
-from predictability.record.announcements import MAX_FIXTURES, OPTIONAL_FIELDS, Announcement
+from predictability.record.announcements import MAX_FIXTURES, OPTIONAL_FIELDS, WORST_RANK, Announcement
 from predictability.record.reports import Report
 from predictability.record.timing import Start, in_utc
 from predictability.sources import codes, names
@@ -20,7 +20,6 @@ from predictability.tennis import FIRST_BOARD_SEASON
 
 MAX_PREDICTIONS = 200_000
 LAST_YEAR = 2200
-WORST_RANK = 5000
 SET_ASIDE = "set aside"
 # Decimal odds and slips such as 1.5 must not be taken for tiny percentages.
 TYPICAL_PERCENTAGE = 10

@@ -1,0 +1,124 @@
+"""The published record, which staff can read and add to, and never change."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+from django.utils import timezone
+
+from predictability import runs
+from predictability.admin.operations_forms import SeveralFilesField
+from predictability.admin.read_only import ReadOnlyAdmin
+from predictability.models.fixtures import FixtureName, WaitingFixture
+from predictability.models.record import Entry, Grade
+from predictability.models.runs import Run
+from predictability.queries.record import imports
+from predictability.record import entries
+from predictability.record.announcements import FIXTURE_FIELDS, START_HELP, as_file
+from predictability.record.entries import Kind, Status
+from predictability.record.timing import Start
+from predictability.tennis import ROUND_ORDER, Surface, Tour
+from predictability.wording import ROUND_NAMES
+
+ROUNDS = [(code, ROUND_NAMES.get(code, "Not known")) for code in sorted(ROUND_ORDER, key=bool)]
+
+
+class FixtureForm(forms.Form):
+    tour = forms.ChoiceField(choices=Tour.choices())
+    event = forms.CharField(max_length=entries.EVENT_LENGTH)
+    round = forms.ChoiceField(choices=ROUNDS, required=False)
+    surface = forms.ChoiceField(choices=Surface.choices())
+    starts_at = forms.CharField(label="Start", max_length=40, help_text=START_HELP)
+    player1 = forms.CharField(label="Player", max_length=entries.NAME_LENGTH)
+    player2 = forms.CharField(label="Opponent", max_length=entries.NAME_LENGTH)
+
+    def clean_starts_at(self) -> str:
+        try:
+            start = Start.from_iso(self.cleaned_data["starts_at"])
+        except ValueError as error:
+            raise forms.ValidationError("That is not a date in the form shown.") from error
+        if start.on < timezone.now().date() or start.earliest <= timezone.now():
+            raise forms.ValidationError(
+                "That time has passed." if start.at else "Play on that date may have begun. Add a time."
+            )
+        return str(start)
+
+
+class FilesForm(forms.Form):
+    files = SeveralFilesField()
+
+
+class RetractionForm(forms.Form):
+    batch = forms.TypedChoiceField(label="Import", coerce=int)
+    reason = forms.CharField(max_length=entries.NOTE_LENGTH, help_text="It is made public.")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.imports = imports()
+        self.fields["batch"].widget.choices = self.fields["batch"].choices = [  # type: ignore[attr-defined]
+            (each["batch"], f"No. {each['batch']}: {each['note']}")
+            for each in self.imports
+            if not each["retraction"]
+        ]
+
+
+Action = Callable[[Any, dict[str, Any]], Run]
+ACTIONS: dict[str, tuple[type[forms.Form], Action]] = {
+    "fixture": (
+        FixtureForm,
+        lambda user, data: runs.request("import_fixtures", {}, user, [as_file("form.csv", [data])]),
+    ),
+    "fixtures": (FilesForm, lambda user, data: runs.request("import_fixtures", user=user, **data)),
+    "predictions": (
+        FilesForm,
+        lambda user, data: runs.request("import_predictions", user=user, **data),
+    ),
+    "retraction": (RetractionForm, lambda user, data: runs.request("retract_import", data, user)),
+    "feed": (forms.Form, lambda user, data: runs.request("poll_feed", user=user)),
+}
+
+
+def publish_page(request: HttpRequest) -> HttpResponse:
+    shown = {name: form(prefix=name) for name, (form, _) in ACTIONS.items()}
+    if (chosen := request.POST.get("do", "")) in ACTIONS:
+        form_class, act = ACTIONS[chosen]
+        form = shown[chosen] = form_class(request.POST, request.FILES, prefix=chosen)
+        if form.is_valid():
+            messages.success(request, f"Queued: {act(request.user, form.cleaned_data)}.")
+            return redirect("admin:operations")
+    context = {
+        **admin.site.each_context(request),
+        "title": "Fixtures and predictions",
+        "forms": shown,
+        "columns": ", ".join(FIXTURE_FIELDS),
+        "has_key": bool(settings.LIVETENNISAPI_KEY),
+        "names": FixtureName.objects.waiting().count(),
+        "waiting": WaitingFixture.objects.count(),
+        "unmatched": Grade.objects.filter(status=Status.UNMATCHED.value).count(),
+    }
+    return render(request, "admin/record/publish.html", context)
+
+
+@admin.register(Entry)
+class EntryAdmin(ReadOnlyAdmin):
+    list_display = ["id", "__str__", "tour", "p_player1", "published_at", "kind", "status"]
+    list_filter = ["kind", "tour", "grade__status"]
+    list_select_related = ["grade"]
+    search_fields = ["player1", "player2", "event"]
+    fields = [*entries.Line._fields, "status"]
+
+    def get_urls(self) -> list[URLPattern]:
+        operators_only = permission_required("predictability.operate", raise_exception=True)
+        view = self.admin_site.admin_view(operators_only(publish_page))
+        return [path("publish/", view, name="publish"), *super().get_urls()]
+
+    def status(self, entry: Entry) -> str:
+        if entry.kind == Kind.RETRACTION or not hasattr(entry, "grade"):
+            return ""
+        return ": ".join(filter(None, (Status(entry.grade.status).label, entry.grade.reason)))

@@ -1,0 +1,150 @@
+"""What the record leaves to staff: names that it cannot settle, and entries that it cannot join."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from predictability import runs
+from predictability.admin.read_only import ReadOnlyAdmin
+from predictability.models.fixtures import FixtureName, WaitingFixture
+from predictability.models.matches import Match
+from predictability.models.players import Player
+from predictability.models.record import Grade, Ruling
+from predictability.queries.names import resolver
+from predictability.record.entries import NOTE_LENGTH, Status
+
+NEARBY = timedelta(days=40)
+
+
+class QueueAdmin(ReadOnlyAdmin):
+    """The pipeline adds the rows, and operators settle them."""
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("predictability.operate")
+
+
+class PlayerChoice(forms.ModelChoiceField[Player]):
+    def label_from_instance(self, player: Player) -> str:
+        return f"{player.name} ({', '.join(filter(None, (player.country, player.public_id)))})"
+
+
+class NameForm(forms.ModelForm[FixtureName]):
+    suggested = PlayerChoice(
+        Player.objects.none(),
+        widget=forms.RadioSelect,
+        required=False,
+        blank=True,
+        empty_label="None of these",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        names, name = resolver(self.instance.tour), self.instance.name
+        likely = [*names.resolve(name).candidates, *names.suggest(name)]
+        self.fields["suggested"].queryset = Player.objects.filter(pk__in=likely).order_by("name")  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        player = data["player"] = data.get("suggested") or data.get("player")
+        if player and player.tour != self.instance.tour:
+            raise forms.ValidationError(f"{player} is not on the {self.instance.tour.upper()} tour.")
+        if player and data.get("newcomer"):
+            raise forms.ValidationError("Choose a player or tick newcomer, not both.")
+        return data
+
+
+@admin.register(FixtureName)
+class FixtureNameAdmin(QueueAdmin):
+    form = NameForm
+    list_display = ["name", "tour", "scope", "player", "newcomer"]
+    list_filter = [("player", admin.EmptyFieldListFilter), "newcomer", "tour"]
+    list_select_related = ["player"]
+    ordering = ["newcomer", "-pk"]
+    search_fields = ["name"]
+    fields = ["name", "tour", "scope", "suggested", "player", "newcomer"]
+    readonly_fields = ["name", "tour", "scope"]
+    autocomplete_fields = ["player"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        editable = self.has_change_permission(request)
+        return [field for field in self.fields if editable or field != "suggested"]
+
+    def save_model(self, request: HttpRequest, obj: FixtureName, form: Any, change: bool) -> None:
+        obj.save()
+        runs.queue("publish_waiting", user=request.user)
+        runs.queue("recompute", {"tour": obj.tour}, request.user)
+
+
+@admin.register(WaitingFixture)
+class WaitingFixtureAdmin(ReadOnlyAdmin):
+    list_display = ["__str__", "tour", "reason"]
+    list_display_links = None
+
+
+class MatchChoice(forms.ModelChoiceField[Match]):
+    def label_from_instance(self, match: Match) -> str:
+        return f"{match}, {match.score} ({match.day or f'event began {match.event.start}'})"
+
+
+class RulingForm(forms.ModelForm[Grade]):
+    match = MatchChoice(
+        Match.objects.none(),
+        widget=forms.RadioSelect,
+        required=False,
+        blank=True,
+        empty_label="None of these",
+        help_text="These two players' matches around that date. A late entry stays late.",
+    )
+    void_reason = forms.CharField(
+        label="Or void it, because",
+        max_length=NOTE_LENGTH,
+        required=False,
+        help_text="The reason is made public. Leave both empty to take a ruling back.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        grade = self.instance
+        pair = [p.merged_into_id or p.pk for p in (grade.player1, grade.player2) if p]
+        matches = Match.objects.filter(
+            winner__in=pair, loser__in=pair, event__start__range=(grade.day - NEARBY, grade.day + NEARBY)
+        )
+        self.fields["match"].queryset = matches.select_related("event", "winner", "loser")  # type: ignore[attr-defined]
+        if ruling := Ruling.objects.filter(pk=grade.pk).first():
+            self.initial |= {"match": grade.match_id, "void_reason": ruling.void_reason}
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("match") and self.cleaned_data.get("void_reason"):
+            raise forms.ValidationError("Choose a match or give a reason, not both.")
+
+
+@admin.register(Grade)
+class UnmatchedAdmin(QueueAdmin):
+    form = RulingForm
+    list_display = ["entry", "tour", "day", "status", "reason"]
+    list_filter = ["tour", "status"]
+    list_select_related = ["entry"]
+    ordering = ["-day"]
+    search_fields = ["entry__player1", "entry__player2", "entry__event"]
+    readonly_fields = ["entry", "status", "reason"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        editable = ["match", "void_reason"] if self.has_change_permission(request) else []
+        return [*self.readonly_fields, *editable]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Grade]:
+        ruled = Ruling.objects.values("pk")
+        return Grade.objects.filter(Q(status=Status.UNMATCHED.value) | Q(pk__in=ruled))
+
+    def save_model(self, request: HttpRequest, obj: Grade, form: Any, change: bool) -> None:
+        if match := form.cleaned_data["match"]:
+            Ruling(obj.pk, match.season, match.event.key, match.round).save()
+        elif reason := form.cleaned_data["void_reason"]:
+            Ruling(obj.pk, void_reason=reason).save()
+        else:
+            Ruling.objects.filter(pk=obj.pk).delete()
+        runs.queue("recompute", {"tour": obj.tour}, request.user)
