@@ -41,6 +41,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("compare/", compare.compare),
     path("match-up/", match_up.match_up),
     path("", include("predictability.views.copy_urls")),
+    path("", include("predictability.views.record_urls")),
     path("robots.txt", robots.robots),
     path("sitemap.xml", robots.sitemap_index),
     path("sitemap-pages.xml", robots.sitemap_pages),

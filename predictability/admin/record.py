@@ -45,7 +45,9 @@ class FixtureForm(forms.Form):
             raise forms.ValidationError("That is not a date in the form shown.") from error
         if start.on < timezone.now().date() or start.earliest <= timezone.now():
             raise forms.ValidationError(
-                "That time has passed." if start.at else "Play on that date may have begun. Add a time."
+                "That time has passed."
+                if start.at
+                else "Play on that date may have begun. Add a time."
             )
         return str(start)
 

@@ -51,7 +51,9 @@ class NameForm(forms.ModelForm[FixtureName]):
         data = self.cleaned_data
         player = data["player"] = data.get("suggested") or data.get("player")
         if player and player.tour != self.instance.tour:
-            raise forms.ValidationError(f"{player} is not on the {self.instance.tour.upper()} tour.")
+            raise forms.ValidationError(
+                f"{player} is not on the {self.instance.tour.upper()} tour."
+            )
         if player and data.get("newcomer"):
             raise forms.ValidationError("Choose a player or tick newcomer, not both.")
         return data
@@ -67,7 +69,7 @@ class FixtureNameAdmin(QueueAdmin):
     search_fields = ["name"]
     fields = ["name", "tour", "scope", "suggested", "player", "newcomer"]
     readonly_fields = ["name", "tour", "scope"]
-    autocomplete_fields = ["player"]
+    raw_id_fields = ["player"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         editable = self.has_change_permission(request)
@@ -111,7 +113,9 @@ class RulingForm(forms.ModelForm[Grade]):
         grade = self.instance
         pair = [p.merged_into_id or p.pk for p in (grade.player1, grade.player2) if p]
         matches = Match.objects.filter(
-            winner__in=pair, loser__in=pair, event__start__range=(grade.day - NEARBY, grade.day + NEARBY)
+            winner__in=pair,
+            loser__in=pair,
+            event__start__range=(grade.day - NEARBY, grade.day + NEARBY),
         )
         self.fields["match"].queryset = matches.select_related("event", "winner", "loser")  # type: ignore[attr-defined]
         if ruling := Ruling.objects.filter(pk=grade.pk).first():

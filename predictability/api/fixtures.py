@@ -68,7 +68,9 @@ class FixturesView(APIView):
     def post(self, request: Request) -> Response:
         """Takes a list of fixtures. In the run's report, the first of them is line 2."""
         given = [request.data] if isinstance(request.data, dict) else request.data
-        fixtures = FixtureSerializer(data=given, many=True, allow_empty=False, max_length=MAX_FIXTURES)
+        fixtures = FixtureSerializer(
+            data=given, many=True, allow_empty=False, max_length=MAX_FIXTURES
+        )
         fixtures.is_valid(raise_exception=True)
         file = as_file("api.csv", fixtures.validated_data)
         run = runs.request("import_fixtures", user=request.user, files=[file])

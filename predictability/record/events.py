@@ -23,8 +23,7 @@ COMMON_WORDS = (
     "the of by de del di da la las los san st saint city club beach new s"
 )
 _COMMON = frozenset(COMMON_WORDS.split())
-ROUNDS_TO_COME = {"F": 0, "BR": 0, "CR": 0, "": 0, "SF": 1, "QF": 2, "RR": 2, "R16": 3, "R32": 4}
-ROUNDS_TO_COME |= {"R64": 5, "R128": 6}
+ROUNDS_TO_COME = {"SF": 1, "QF": 2, "RR": 2, "R1": 2, "R16": 3, "R32": 4, "R64": 5, "R128": 6}
 MAY_RUN_LONG = (Level.SLAM, Level.MASTERS, Level.OLYMPICS, Level.TEAM_CUP)
 LOOSE_MARGIN = timedelta(days=10)
 
@@ -59,6 +58,14 @@ def phase(round_code: str) -> str:
     return "qualifying" if ROUND_ORDER[round_code] < MAIN_DRAW else "knock-out"
 
 
+def rounds_agree(one: str, other: str) -> bool:
+    """A numbered round, such as R2, could be any knock-out round that goes by its size."""
+    numbered = [bool(re.fullmatch(r"R\d", code)) for code in (one, other)]
+    if numbered[0] != numbered[1] and phase(one) == phase(other):
+        return True
+    return one == other or not one or not other
+
+
 @dataclass(frozen=True, eq=False)
 class Edition:
     """An event in the results, with the rounds that have been played."""
@@ -76,7 +83,7 @@ class Edition:
         """The latest that a round is played, allowing for rain and for a midweek start."""
         if phase(round_code) == "qualifying":
             return self.start + timedelta(4)
-        to_come = ROUNDS_TO_COME.get(round_code, 3)
+        to_come = ROUNDS_TO_COME.get(round_code, 0)
         two_weeks = self.level == Level.SLAM or "R128" in self.rounds
         if two_weeks or (generous and self.level in MAY_RUN_LONG):
             return self.start + timedelta(15 - to_come * 3 // 2)

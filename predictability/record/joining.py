@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import NamedTuple
 
-from predictability.record.events import Edition, name_words, phase, resemble
+from predictability.record.events import Edition, name_words, phase, resemble, rounds_agree
 from predictability.record.timing import Start
 
 # One fixture can fit an event by coincidence. This many show that its name means that event.
@@ -126,7 +126,7 @@ class Results:
         return [
             result
             for result in self.between(pairing)
-            if (pairing.round == result.round or not pairing.round or not result.round)
+            if rounds_agree(pairing.round, result.round)
             and (pairing.surface == result.surface or not pairing.surface or not result.surface)
             and (result.event.holds(day, result.round) or result.day == day)
         ]

@@ -9,7 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from predictability.errors import UserError
 from predictability.record import entries
-from predictability.record.announcements import MAX_FIXTURES, OPTIONAL_FIELDS, WORST_RANK, Announcement
+from predictability.record.announcements import (
+    MAX_FIXTURES,
+    OPTIONAL_FIELDS,
+    WORST_RANK,
+    Announcement,
+)
 from predictability.record.reports import Report
 from predictability.record.timing import Start, in_utc
 from predictability.sources import codes, names
@@ -111,7 +116,6 @@ def announced(where: str, row: Cells, start: date | datetime) -> Announcement:
         where=where,
         tour=tour.value,
         event=event,
-        # "Round 2" does not say how far that is from the final, so it stays unknown.
         round=codes.round_code(_text(row, "round", default="")) or "",
         surface=surface,
         start=Start.of(start),

@@ -78,8 +78,14 @@ def test_the_format_that_digests_cover_has_not_changed(record):
         (["UPDATE predictability_entry SET p_player1 = 0.71 WHERE id = 1"], "04: its entries"),
         (["UPDATE predictability_entry SET note = 'x' WHERE id = 3"], "06: its entries"),
         (["DELETE FROM predictability_seal WHERE id = 3"], "entry 3 has no digest"),
-        (["DELETE FROM predictability_grade", "DELETE FROM predictability_entry WHERE id = 1"], "entry 1 is missing"),
-        (["DELETE FROM predictability_grade", "DELETE FROM predictability_entry WHERE id = 3"], "entry 3 is missing"),
+        (
+            ["DELETE FROM predictability_grade", "DELETE FROM predictability_entry WHERE id = 1"],
+            "entry 1 is missing",
+        ),
+        (
+            ["DELETE FROM predictability_grade", "DELETE FROM predictability_entry WHERE id = 3"],
+            "entry 3 is missing",
+        ),
         ([], "triggers"),
     ],
 )

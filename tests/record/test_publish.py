@@ -144,7 +144,7 @@ def test_a_file_as_people_save_it_gives_the_same_entry():
     announce()
     messy = (
         "Order of play\r\n\r\nPlayer 2;Player 1;TOUR;Tournament;Round;Surface;Starts At\r\n"
-        " DRAVHOLM, Bea ;ana corvetti;ATP;Harbour Open;Round of 32;Hard;5 March 2024 13:00 +01:00\r\n"
+        " DRAVHOLM, Bea ;ana corvetti;ATP;Harbour Open;Last 32;Hard;5 March 2024 13:00 +01:00\r\n"
     )
     report = publish.import_fixtures([("messy.csv", messy.encode("utf-16"))])
     assert report.counts == {"unchanged": 1}
