@@ -42,6 +42,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("match-up/", match_up.match_up),
     path("", include("predictability.views.copy_urls")),
     path("", include("predictability.views.record_urls")),
+    path("api/v1/", include("predictability.api.urls")),
     path("robots.txt", robots.robots),
     path("sitemap.xml", robots.sitemap_index),
     path("sitemap-pages.xml", robots.sitemap_pages),

@@ -111,10 +111,10 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",
-    "rest_framework.authtoken",
     "simple_history",
 ]
 MIDDLEWARE = [
+    "predictability.api.gate.GateMiddleware",
     "predictability.caching.PageCacheMiddleware",
     "predictability.views.health.HealthMiddleware",
     "django.middleware.security.SecurityMiddleware",
@@ -164,6 +164,24 @@ CONTENT_SECURITY_POLICY = {
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
     }
+}
+
+API_RATE = env.number("TENNIS_API_RATE", 600, least=0)
+REST_FRAMEWORK = {
+    "DEFAULT_RENDERER_CLASSES": ["predictability.api.encoding.Renderer"],
+    "DEFAULT_PARSER_CLASSES": ["predictability.api.encoding.Parser"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "predictability.api.encoding.AlwaysJson",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "predictability.api.errors.error_response",
+    "NON_FIELD_ERRORS_KEY": "body",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Upsets Expected",
+    "VERSION": "1",
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
 }
 
 LANGUAGE_CODE = "en-gb"
