@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Count, F, Min, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
 from predictability.models.results import Prediction, Verdict
@@ -122,6 +122,6 @@ def event_tallies(board_id: int) -> list[EventTally]:
             upsets=Count("pk", filter=UPSET),
             expected=Sum(Least("p_winner", 1 - F("p_winner"))),
         )
-        .order_by(Min("sequence"))
+        .order_by("event__start", "event__slug")
     )
     return [EventTally(slug, start, Tally(*rest)) for slug, start, *rest in rows]

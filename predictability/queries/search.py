@@ -1,19 +1,18 @@
 """Finding a player who is on some board, forgiving accents, word order and a typo."""
 
 import heapq
-import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from anyascii import anyascii
 from django.db.models import Max, Min, Sum
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from predictability.caching import per_version
 from predictability.models.results import Verdict
+from predictability.names import name_words
 
 MAX_QUERY_LENGTH = 80
 MAX_WORDS = 6
@@ -47,10 +46,6 @@ class Found(NamedTuple):
         return f"/players/{self.key}/"
 
 
-def words_of(text: str) -> list[str]:
-    return re.findall("[a-z0-9]+", anyascii(text).lower().replace("'", ""))
-
-
 class Directory:
     def __init__(self, players: Iterable[Found]) -> None:
         """Among equal matches, players keep the order in which they are given."""
@@ -58,13 +53,13 @@ class Directory:
         self.by_key = {player.key: player for player in self.players}
         self._owners: dict[str, list[int]] = defaultdict(list)
         for index, player in enumerate(self.players):
-            for word in words_of(player.name):
+            for word in name_words(player.name):
                 self._owners[word].append(index)
         self._words = sorted(self._owners)
         self._beginnings: dict[int, list[str]] = {}
 
     def search(self, text: str, tour: str = "", limit: int = 8) -> list[Found]:
-        words = words_of(text[:MAX_QUERY_LENGTH])[:MAX_WORDS]
+        words = name_words(text[:MAX_QUERY_LENGTH])[:MAX_WORDS]
         costs = self._costs(words, tour, typos=False) or self._costs(words, tour, typos=True)
         best = heapq.nsmallest(limit, costs, key=lambda index: (costs[index], index))
         return [self.players[index] for index in best]
@@ -74,10 +69,10 @@ class Directory:
         if (player := self.by_key.get(text)) and tour in ("", player.tour):
             return [player]
         found = self.search(text, tour)
-        words = sorted(words_of(text))
-        return [player for player in found if sorted(words_of(player.name)) == words] or found
+        words = sorted(name_words(text[:MAX_QUERY_LENGTH]))
+        return [player for player in found if sorted(name_words(player.name)) == words] or found
 
-    def _costs(self, words: list[str], tour: str, *, typos: bool) -> dict[int, int]:
+    def _costs(self, words: Sequence[str], tour: str, *, typos: bool) -> dict[int, int]:
         if not words:
             return {}
         first, *others = (self._word_costs(word, typos=typos) for word in words)

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from predictability.caching import public_page
 from predictability.queries.boards import live_boards, standings
+from predictability.queries.copy import published_pages
 from predictability.queries.matches import event_tallies
 from predictability.queries.search import directory
 from predictability.tennis import Tour
@@ -39,8 +40,9 @@ def sitemap_index(request: HttpRequest) -> HttpResponse:
 
 @public_page
 def sitemap_pages(request: HttpRequest) -> HttpResponse:
+    editors_pages = (f"/pages/{slug}/" for slug in published_pages())
     players = (player.url for player in directory().players)
-    return _sitemap(request, "urlset", "url", [*PAGES, *players])
+    return _sitemap(request, "urlset", "url", [*PAGES, *editors_pages, *players])
 
 
 @public_page

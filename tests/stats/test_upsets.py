@@ -68,7 +68,7 @@ def test_every_number_agrees_with_scipy(seasons):
     scores = score_seasons(all_q, all_y)
     for row, season in enumerate(seasons):
         q, y = all_q[row, : len(season)], all_y[row, : len(season)]
-        for length in {1 + len(q) // 2, len(q)}:
+        for length in (1 + len(q) // 2, len(q)):
             cdf = stats.poisson_binom(q[:length]).cdf(np.arange(length + 1))
             band = [np.argmax(cdf >= level - 1e-12) for level in (0.05, 0.95)]
             assert scores.band_path[row, length - 1].tolist() == band
