@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from predictability.caching import per_version
 from predictability.models.results import Verdict
-from predictability.names import name_words
+from predictability.sources.names import name_words
 
 MAX_QUERY_LENGTH = 80
 MAX_WORDS = 6
