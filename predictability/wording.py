@@ -112,7 +112,8 @@ def headline(board: "Board", extremes: Sequence["Verdict"]) -> str:
     names = {verdict.verdict: verdict.player.name for verdict in extremes}
     calm, wild = names.get(Reading.STRAIGHT_SETS), names.get(Reading.WILD_CARD)
     if calm and wild:
-        return f"{calm} went most to form in {board.season}, {wild} least"
+        return f"{calm} was the most predictable in {board.season}, {wild} the least"
     if calm or wild:
-        return f"{calm or wild} went {'most' if calm else 'least'} to form in {board.season}"
+        most = "most" if calm else "least"
+        return f"{calm or wild} was the {most} predictable in {board.season}"
     return f"No {board.tour.upper()} player stood out from chance in {board.season}"

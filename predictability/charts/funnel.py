@@ -20,7 +20,7 @@ def funnel_plot(ranked: Sequence[Standing], height: int = 340) -> Plot:
     # A band widens with the square root of the sample; this is the board's average rate.
     rate = fmean([(r.band_high - r.band_low + 1) / 2 / math.sqrt(r.matches) for r in ranked])
     fewest, most = MIN_MATCHES - 2, max(row.matches for row in ranked) + 2
-    reach = max(rate * math.sqrt(most), *(abs(row.extra) for row in ranked)) + 1
+    reach = max(rate * math.sqrt(most), *(abs(row.extra) for row in ranked)) * 1.22
     plot = Plot((fewest, most), (-reach, reach), height)
     samples = [fewest + (most - fewest) * step / 24 for step in range(25)]
     plot.area(*([(n, sign * rate * math.sqrt(n)) for n in samples] for sign in (-1, 1)))
@@ -39,7 +39,8 @@ def funnel_plot(ranked: Sequence[Standing], height: int = 340) -> Plot:
             )
         else:
             plot.dot((row.matches, row.extra), "faint", 3.5, title)
-    for row, dy in ((ranked[0], 21), (ranked[-1], -12)):
+    for row, dy in ((ranked[0], 25), (ranked[-1], -16)):
+        plot.dot((row.matches, row.extra), "ring", 10)
         anchor, dx = ("end", 8) if row.matches > (fewest + most) / 2 else ("", -8)
         plot.label((row.matches, row.extra), row.name, f"strong halo {anchor}", dx, dy)
     return plot

@@ -31,7 +31,9 @@ class Extreme(NamedTuple):
 @per_version
 def extreme_cards(board: Board) -> list[Extreme]:
     verdicts = extremes(board)
-    titles = ["Most to form", "Least to form"] if len(verdicts) > 1 else ["The only verdict"]
+    titles = (
+        ["Most predictable", "Least predictable"] if len(verdicts) > 1 else ["The only verdict"]
+    )
     top = common_top(verdicts)
     return [
         Extreme(title, verdict, player_chart(verdict, matches_of(verdict), height=170, top=top))

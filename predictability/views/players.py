@@ -39,7 +39,9 @@ SUBSETS = {
     "upsets": Subset("Upsets", lambda match, _: match.upset),
     "scored": Subset("Scored", lambda m, verdict: m.upset and m.winner_id == verdict.player_id),
     "suffered": Subset("Suffered", lambda m, verdict: m.upset and m.winner_id != verdict.player_id),
-    "cluster": Subset("Cluster", lambda m, verdict: m.date.replace(day=1) == verdict.cluster_month),
+    "cluster": Subset(
+        "Cluster month", lambda m, verdict: m.date.replace(day=1) == verdict.cluster_month
+    ),
     **{surface: _on(surface) for surface in (*Surface.values(), "unknown")},
 }
 

@@ -18,7 +18,7 @@ def listed(response):
 
 def test_the_top_states_both_extremes_and_the_chance_line(prices, client):
     page = client.get("/atp/2024/").text
-    assert f"went most to form in 2024, {WILD} least" in page
+    assert f"was the most predictable in 2024, {WILD} the least" in page
     assert "0 upsets where the model expected 6.4, in 16 matches" in page
     assert "6 upsets where the model expected 2.0, in 20 matches" in page
     luck = Board.objects.get().flagged_by_chance
@@ -29,7 +29,7 @@ def test_the_top_states_both_extremes_and_the_chance_line(prices, client):
 def test_the_source_and_the_datas_date_are_stated(prices, client):
     page = client.get("/atp/").text
     assert "backtest</a> of the current model. Coverage: 100%" in page
-    assert "Results to 4 August 2024" in page
+    assert "The latest is dated 4 August 2024" in page
 
 
 def test_a_quiet_board_admits_that_its_extremes_are_noise(db, client):

@@ -18,7 +18,7 @@ def test_the_profile_states_the_verdict_with_all_that_goes_with_it(prices, clien
     # Six misses at 90% and fourteen hits: (6 × 0.72 − 14 × 0.08) / 20, ± 1.645 × 0.24 / √20.
     assert "<b>+0.160</b>" in page
     assert "90% interval +0.072 to +0.248" in page
-    assert "6 of the 6 upsets came in May 2024" in page
+    assert "May 2024 had 6 of the season’s 6 upsets" in page
     assert "in 20 matches. Wild card (noise band 0 to 4; backtest)" in page
 
 
