@@ -1,0 +1,18 @@
+FROM python:3.12-slim-bookworm
+
+# Fonts for the preview images.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends fonts-dejavu-core \
+    && rm -rf /var/lib/apt/lists/*
+
+COPY requirements.txt /source/
+RUN pip install --no-cache-dir -r /source/requirements.txt
+COPY . /source
+RUN pip install --no-cache-dir --no-deps /source && useradd --create-home site
+
+USER site
+WORKDIR /home/site
+ENV PYTHONUNBUFFERED=1 TENNIS_HOME=/home/site/data
+EXPOSE 8000
+ENTRYPOINT ["tennis-site"]
+CMD ["web", "--host", "0.0.0.0"]
