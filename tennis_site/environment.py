@@ -82,7 +82,7 @@ def database(address: str, default: Path) -> dict[str, Any]:
             "transaction_mode": "IMMEDIATE",
             "timeout": 120,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
-            " PRAGMA journal_size_limit=67108864",
+            " PRAGMA journal_size_limit=67108864; PRAGMA cache_size=-65536",
         }
     else:
         # Keep-alives make the server free the locks of a machine that has vanished.

@@ -54,6 +54,8 @@ class UploadLimitMiddleware:
 
 def client_address(request: HttpRequest) -> str:
     """Only the entries that our own proxies appended to X-Forwarded-For can be believed."""
-    hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META["REMOTE_ADDR"]]
-    known: list[str] = [hop.strip() for hop in hops if hop.strip()]
-    return known[-1 - settings.PROXY_COUNT :][0]
+    peer: str = request.META.get("REMOTE_ADDR", "")
+    if not settings.PROXY_COUNT:
+        return peer
+    hops: list[str] = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+    return hops[-settings.PROXY_COUNT :][0].strip() or peer

@@ -4,6 +4,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from predictability.models.matches import Season, SeasonQuerySet
+from predictability.models.record import Grade
 from predictability.sources.files import MAX_FILE_BYTES, MEGABYTE, too_large
 from predictability.tennis import FIRST_BOARD_SEASON, Source, Tour
 
@@ -24,8 +25,16 @@ class PinForm(TourForm):
     source = forms.ChoiceField(choices=SOURCES, required=False)
 
     def clean(self) -> None:
-        if not self.errors and not self.seasons().exists():
+        if self.errors:
+            return
+        if not self.seasons().exists():
             raise forms.ValidationError("No results are stored for that season.")
+        tour, season, source = (self.cleaned_data[name] for name in ("tour", "season", "source"))
+        on_record = Grade.objects.scored().filter(tour=tour, season=season, counted=True)
+        if source == Source.PUBLISHED and not on_record.exists():
+            raise forms.ValidationError(
+                "That season has no published predictions, so its board would be empty."
+            )
 
     def seasons(self) -> SeasonQuerySet:
         return Season.objects.filter(

@@ -1,4 +1,4 @@
-"""Sync: download the results files that changed, import them, and poll the fixtures feed.
+"""Sync: download the results files that changed, import, recompute, and poll the fixtures feed.
 
 A file counts as synced only once it is imported, so whatever failed is fetched again next time.
 """
@@ -18,6 +18,8 @@ from predictability.models.matches import Season
 from predictability.models.results import Build
 from predictability.models.sync import SyncedFile, SyncState
 from predictability.pipeline.import_results import import_results
+from predictability.pipeline.poll_feed import poll_feed
+from predictability.pipeline.recompute import recompute
 from predictability.progress import Progress, portion, silent
 from predictability.sources.tennismylife import Listed, ResultsSource, UnreachableError
 from predictability.wording import counted
@@ -30,7 +32,6 @@ MAX_FAILURES_IN_A_ROW = 8
 class SyncReport:
     notes: list[str] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
-    changed_tours: set[str] = field(default_factory=set)
 
     def lines(self) -> list[str]:
         return self.notes
@@ -43,7 +44,15 @@ class SyncReport:
 def sync(progress: Progress = silent) -> SyncReport:
     if settings.DEMO:
         raise UserError("The demo never syncs: real players would be mixed with fictional ones.")
-    return sync_results(progress)
+    report = sync_results(portion(progress, 0, 0.6))
+    if tours := _tours_ahead_of_their_boards():
+        report.notes += recompute(tours, progress=portion(progress, 0.6, 0.9)).lines()
+    # Last, so that fixtures are priced on the newest results.
+    if settings.LIVETENNISAPI_KEY:
+        feed = poll_feed(portion(progress, 0.9, 1))
+        report.notes += feed.lines()
+        report.refused += feed.problems
+    return report
 
 
 def sync_results(progress: Progress = silent) -> SyncReport:
@@ -62,14 +71,13 @@ def sync_results(progress: Progress = silent) -> SyncReport:
         )
         if downloads := _download(source, changed, report, portion(progress, 0, 0.4)):
             _import(downloads, report, portion(progress, 0.4, 1))
-    report.changed_tours |= _tours_ahead_of_their_boards()
     if not report.refused:
         SyncState.change(succeeded_at=timezone.now())
     return report
 
 
 def _tours_ahead_of_their_boards() -> set[str]:
-    """An earlier sync may have been stopped between its import and its recompute."""
+    """Asks the database, as an earlier sync may have been stopped before its recompute."""
     built = Build.objects.filter(tour=OuterRef("tour"), created_at__gte=OuterRef("changed_at"))
     return set(Season.objects.filter(~Exists(built)).values_list("tour", flat=True))
 
@@ -109,7 +117,6 @@ def _import(downloads: dict[Listed, bytes], report: SyncReport, progress: Progre
     imported = import_results(files, progress=progress)
     report.notes += imported.lines()
     report.refused += imported.refused
-    report.changed_tours.update(imported.changed_tours)
     with transaction.atomic():
         for file in downloads:
             if file.name not in imported.refused_names:

@@ -52,7 +52,7 @@ def finish(run: Run, lines: Sequence[str] = (), error: str = "", tours: Iterable
         ):
             return
         run.files.all().delete()
-        if run.kind != "recompute":
+        if not (KINDS[run.kind].recomputes or run.params.get("dry_run")):
             # Seasons, not the report, also tell what an earlier or a failed attempt changed.
             touched = Season.objects.filter(changed_at__gte=run.created_at)
             for tour in sorted({*map(str, tours), *touched.values_list("tour", flat=True)}):

@@ -6,6 +6,8 @@ UserError, or returns a report with `lines()` and, optionally:
 
 - `refused`: if true, the run is shown as failed, with its lines;
 - `changed_tours`: tours to recompute, besides those whose seasons were touched.
+
+That recompute follows as a run of its own, unless the kind `recomputes` by itself.
 """
 
 from dataclasses import dataclass
@@ -15,11 +17,12 @@ from dataclasses import dataclass
 class Kind:
     label: str
     handler: str
+    recomputes: bool = False
 
 
 KINDS = {
-    "recompute": Kind("Recompute", "predictability.runs.handlers.recompute_tour"),
-    "sync": Kind("Sync", "predictability.pipeline.sync.sync"),
+    "recompute": Kind("Recompute", "predictability.runs.handlers.recompute_tour", recomputes=True),
+    "sync": Kind("Sync", "predictability.pipeline.sync.sync", recomputes=True),
     "import_results": Kind(
         "Import results", "predictability.pipeline.import_results.import_results"
     ),

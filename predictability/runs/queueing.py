@@ -8,7 +8,7 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -18,7 +18,7 @@ from predictability.runs import broker
 from predictability.runs.kinds import KINDS
 from predictability.tennis import Tour
 
-DOUBLE_CLICK = timedelta(seconds=2)
+DOUBLE_CLICK = timedelta(seconds=1)
 
 Params = Mapping[str, Any] | None
 Requester = User | AnonymousUser | None
@@ -54,8 +54,7 @@ def _tours_with_results(season: int | None) -> list[str]:
 
 def _join_or_create(joinable: Q, kind: str, params: Params, user: Requester, files: Files) -> Run:
     given = {name: value for name, value in (params or {}).items() if value not in (None, "")}
-    uploads = [(name, hashlib.sha256(content).hexdigest()) for name, content in files]
-    key = hashlib.sha256(json.dumps([kind, given, uploads], sort_keys=True).encode()).hexdigest()
+    key = _key(kind, given, files)
     same = Run.objects.filter(key=key)
     with transaction.atomic():
         # The lock keeps a worker from claiming the run before the caller's change is committed.
@@ -77,6 +76,17 @@ def _join_or_create(joinable: Q, kind: str, params: Params, user: Requester, fil
         transaction.on_commit(partial(broker.wake_worker, run.pk))
     logger.debug("Run %s queued: %s", run.pk, run)
     return run
+
+
+def _key(kind: str, params: Mapping[str, Any], files: Files) -> str:
+    uploads = [(name, hashlib.sha256(content).hexdigest()) for name, content in files]
+    work = json.dumps([kind, params, uploads], sort_keys=True)
+    digest = hashlib.sha256(work.encode()).hexdigest()[:40]
+    if not files:
+        return digest
+    # Sending a file again after another one is new work: it may be meant to undo that one.
+    other = Run.objects.filter(kind=kind).exclude(key__startswith=digest).aggregate(last=Max("pk"))
+    return f"{digest} after {other['last']}"
 
 
 def _title(kind: str, params: Mapping[str, Any], files: Files) -> str:

@@ -15,7 +15,8 @@ from predictability.runs.queueing import request
 
 MAX_ATTEMPTS = 5
 RUNS_KEPT = 200
-RETRY_FAILED_SYNC = timedelta(hours=1)
+# How often the fixtures feed is polled, and a failed sync is tried again.
+CONTACT_INTERVAL = timedelta(hours=1)
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ def sweep() -> None:
     requeue_abandoned()
     for run_id in Run.objects.filter(status=Status.QUEUED.value).values_list("pk", flat=True):
         broker.wake_worker(run_id)
-    queue_sync_if_due()
+    queue_what_is_due()
     forget_old()
 
 
@@ -43,13 +44,17 @@ def requeue_abandoned() -> None:
             logger.warning("Run %s lost its worker and will run again: %s", run.pk, run)
 
 
-def queue_sync_if_due() -> None:
+def queue_what_is_due() -> None:
     state = SyncState.current()
+    if not state.is_on:
+        return
     now = timezone.now()
+    lately = Run.objects.filter(created_at__gt=now - CONTACT_INTERVAL)
     fresh = state.succeeded_at and now - state.succeeded_at < settings.SYNC_EVERY
-    just_tried = Run.objects.filter(kind="sync", created_at__gt=now - RETRY_FAILED_SYNC)
-    if state.is_on and not fresh and not just_tried.exists():
+    if not fresh and not lately.filter(kind="sync").exists():
         request("sync")
+    elif settings.LIVETENNISAPI_KEY and not lately.filter(kind__in=["sync", "poll_feed"]).exists():
+        request("poll_feed")
 
 
 def forget_old() -> None:

@@ -2,9 +2,7 @@ from typing import Any
 
 from predictability.errors import UserError
 from predictability.management.base import SiteCommand
-from predictability.pipeline.recompute import recompute
 from predictability.pipeline.sync import sync
-from predictability.progress import portion
 
 
 class Command(SiteCommand):
@@ -12,11 +10,7 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         with self.progress() as progress:
-            report = sync(portion(progress, 0, 0.7))
-            lines = report.lines()
-            if report.changed_tours:
-                recomputed = recompute(report.changed_tours, progress=portion(progress, 0.7, 1))
-                lines = lines + recomputed.lines()
-        self.write_lines(lines)
+            report = sync(progress)
+        self.write_lines(report.lines())
         if report.refused:
             raise UserError(f"The sync is incomplete. {report.refused[0]}")
