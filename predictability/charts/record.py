@@ -32,12 +32,13 @@ def _row(row: Listing, with_event: bool) -> str:
         _side(row.tour, row.player1, row.player1_slug, row.p_player1, scored and not lost),
         _side(row.tour, row.player2, row.player2_slug, 1 - row.p_player1, scored and bool(lost)),
     )
-    origin = "Imported" if row.kind == Kind.IMPORTED else escape(row.model_version)
+    if row.kind == Kind.IMPORTED:
+        when[-1] += " · imported"
     return (
         f'<tr><th scope="row">{"".join(sides)}</th><td>{"<br>".join(filter(None, when))}</td>'
         f"<td>{_outcome(row)}</td>"
         f'<td class="wide">{row.published_at.day} {row.published_at:%b, %H:%M} UTC<br>'
-        f"No. {row.entry} · {origin}</td></tr>"
+        f"No. {row.entry} · {escape(row.model_version)}</td></tr>"
     )
 
 

@@ -29,7 +29,7 @@ from predictability.simulation.files import DEMO, SEED, season_files
 from predictability.tennis import Tour
 
 BACKTESTED_SHARE = 4 / 7
-MISSED_ONE_IN = 40
+DAYS_BETWEEN_OUTAGES = 45
 FIRST_ON_COURT, PUBLICATION = time(11), time(22)
 
 
@@ -75,7 +75,7 @@ def _announced(tour: Tour, match: Played) -> Announcement:
 
 
 def _past_lines(tour: Tour, matches: list[Played], today: date) -> Iterator[Line]:
-    """What the site would have published, which is the backtest's forecast. It misses a few."""
+    """What the site would have published: the backtest's forecast. It misses some days."""
     forecasts = backtest(tour).all_forecasts.select("match_id", "p_winner", "model_version")
     priced = {match_id: forecast for match_id, *forecast in forecasts.iter_rows()}
     stored = Match.objects.filter(tour=tour).exclude(event__level="challenger")
@@ -83,8 +83,8 @@ def _past_lines(tour: Tour, matches: list[Played], today: date) -> Iterator[Line
         tuple(key): match_id
         for match_id, *key in stored.values_list("id", "event__start", "round", "winner__name")
     }
-    for number, match in enumerate(matches, 1):
-        if match.day < today and number % MISSED_ONE_IN:
+    for match in matches:
+        if match.day < today and match.day.timetuple().tm_yday % DAYS_BETWEEN_OUTAGES:
             p_winner, model = priced[ids[match.event.start, match.round, match.winner.name]]
             fixture = _announced(tour, match)
             p_player1 = p_winner if fixture.player1 == match.winner.name else 1 - p_winner

@@ -124,7 +124,7 @@ def reconcile(
         changed = [row for row in rows if row != ledger.stored.get(row.entry_id)]
         with transaction.atomic():
             roster.save()
-            if changed:
+            if changed or not Scorecard.objects.filter(tour=tour).exists():
                 _store(tour, changed, ledger.stored)
 
 
@@ -195,7 +195,8 @@ def _store(tour: str, changed: list[GradeRow], stored: Mapping[int, GradeRow]) -
     insert_timed_rows(Grade, GradeRow._fields, changed)
     grades = Grade.objects.filter(tour=tour)
     sums: dict[str, object] = {"statuses": dict(grades.values_list("status").annotate(Count("pk")))}
-    if any(row.status == Status.SCORED for row in (*changed, *replaced)):
+    regraded = any(row.status == Status.SCORED for row in (*changed, *replaced))
+    if regraded or not Scorecard.objects.filter(tour=tour).exists():
         scored = grades.scored().order_by("day", "pk")
         sums["packed"] = scorecards.pack(scored.values_list(*scorecards.GRADE_FIELDS))
     Scorecard.objects.update_or_create(tour=tour, defaults=sums)

@@ -27,6 +27,7 @@ from predictability.tennis import Level, Surface, Tour
 
 PAGE_SIZE = 50
 MONTHS_SHOWN = 13
+ENOUGH_TO_JUDGE = 100  # Below this, the margin's normal approximation is rough.
 FIGURES = ("matches", "accuracy", "brier", "log_loss", "upsets", "expected", "margin")
 KINDS = [(Kind.PUBLISHED.value, "Published here"), (Kind.IMPORTED.value, "Imported")]
 LABELS: dict[str, Callable[[Any], str]] = {
@@ -143,7 +144,8 @@ def _findings(selection: Selection) -> dict[str, Any]:
         "finding": finding,
         "description": f"The record as published ({_scope(selection)}): {finding}.",
         "hit_rate": f"{total.accuracy:.1%}",
-        "matches": wording.counted(total.matches, "prediction"),
+        "matches": wording.counted(total.matches, "match", "matches"),
+        "too_few": total.matches < ENOUGH_TO_JUDGE,
         "imported": imported.matches if imported else 0,
         "calibration": calibration_figure(total),
         "gap": running_gap(months),
