@@ -125,9 +125,13 @@ class Replay:
             event = "".join(random.Random(event).choices("bcdfglmnprstaeiou", k=9)).title()
         self.truth[event, row["round"], row["_day"], *names] = truth
         return {
-            "tour": self.tour, "event": event, "round": row["round"],
-            "surface": row["surface"], "starts_at": f"{row['_day']}T12:00Z",
-            "player1": names[0], "player2": names[1],
+            "tour": self.tour,
+            "event": event,
+            "round": row["round"],
+            "surface": row["surface"],
+            "starts_at": f"{row['_day']}T12:00Z",
+            "player1": names[0],
+            "player2": names[1],
         }
 
     def settle_names(self) -> None:

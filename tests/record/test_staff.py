@@ -1,0 +1,121 @@
+import pytest
+from django.contrib.auth.models import Group, User
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from predictability.models.fixtures import FixtureName
+from predictability.models.record import Entry, Grade
+from predictability.models.runs import Run
+from predictability.models.tokens import ApiToken
+from predictability.runs.execution import execute
+from tests import factories
+from tests.record.helpers import ANA, BEA, FIXTURE, PREDICTION, announce, bring, statuses, table
+
+pytestmark = pytest.mark.usefixtures("ratings")
+ADMIN = "/admin/predictability/"
+PUBLISH = f"{ADMIN}entry/publish/"
+
+
+def member(group):
+    user = User.objects.create_user(group, is_staff=True)
+    user.groups.add(Group.objects.get(name=group))
+    return user
+
+
+@pytest.fixture
+def operator(client, ratings):
+    client.force_login(member("Operators"))
+    return client
+
+
+def work():
+    while run := Run.objects.filter(status="queued").order_by("pk").first():
+        execute(run.pk)
+    assert not Run.objects.exclude(error="").exists()
+
+
+def submit(client, action, **fields):
+    return client.post(PUBLISH, {"do": action} | {f"{action}-{k}": v for k, v in fields.items()})
+
+
+def test_the_form_publishes_a_fixture(operator):
+    assert submit(operator, "fixture", **FIXTURE).status_code == 302
+    work()
+    assert Entry.objects.get().player1 == ANA
+
+
+@pytest.mark.parametrize("start", ["next week", "2024-03-04", "0001-01-01T00:00+10:00"])
+def test_the_form_keeps_what_was_typed_when_the_start_will_not_do(operator, start):
+    page = submit(operator, "fixture", **FIXTURE | {"starts_at": start}).text
+    assert "errorlist" in page
+    assert ANA in page
+    assert not Run.objects.exists()
+
+
+def test_uploads_publish_and_import_and_an_import_can_be_retracted(operator):
+    submit(operator, "fixtures", files=SimpleUploadedFile(*table(FIXTURE)))
+    history = table(PREDICTION, {"event": "Lake Open"})
+    submit(operator, "predictions", files=SimpleUploadedFile(*history))
+    work()
+    submit(operator, "retraction", batch=2, reason="The wrong file")
+    work()
+    assert statuses() == ["pending", "retracted"]
+    assert "The wrong file" in operator.get(PUBLISH).text
+
+
+def test_staff_settle_a_name_from_the_suggestions(operator):
+    announce({"player1": "Anna Corvetti"})
+    url = f"{ADMIN}fixturename/{FixtureName.objects.get().pk}/change/"
+    assert ANA in operator.get(url).text
+    operator.post(url, {"suggested": factories.player(ANA).pk})
+    work()
+    assert Grade.objects.get().player1.name == ANA
+
+
+def test_staff_join_or_void_what_did_not_join_and_can_take_it_back(operator):
+    played = factories.match(ANA, BEA, round="RR")
+    factories.match(BEA, ANA, round="F")
+    bring({"round": ""})
+    for ruling, status in (
+        ({"match": played.pk}, "scored"),
+        ({"void_reason": "Never played"}, "void"),
+        ({}, "unmatched"),
+    ):
+        assert operator.post(f"{ADMIN}grade/1/change/", ruling).status_code == 302
+        work()
+        assert statuses() == [status]
+
+
+def test_not_even_an_administrator_can_change_or_delete_an_entry(admin_client):
+    announce()
+    assert admin_client.get(f"{ADMIN}entry/1/change/").status_code == 200
+    for action in ("1/change", "1/delete", "add"):
+        assert admin_client.post(f"{ADMIN}entry/{action}/", {"post": "yes"}).status_code == 403
+
+
+def test_an_editor_cannot_publish(client):
+    client.force_login(member("Editors"))
+    assert submit(client, "fixture", **FIXTURE).status_code == 403
+
+
+def send(client, body, group="Operators"):
+    headers = {"Authorization": f"Bearer {ApiToken.issue(member(group))}"} if group else {}
+    return client.post("/api/v1/fixtures/", body, "application/json", headers=headers)
+
+
+def test_the_api_publishes_with_an_operators_token(client):
+    assert send(client, [FIXTURE | {"tour": "ATP", "event": 'The "A, B" Open'}]).status_code == 202
+    work()
+    assert Entry.objects.get().event == 'The "A, B" Open'
+
+
+@pytest.mark.parametrize(("group", "status"), [(None, 401), ("Editors", 403)])
+def test_the_api_refuses_anyone_else(client, group, status):
+    assert send(client, [FIXTURE], group).status_code == status
+    assert not Run.objects.exists()
+
+
+def test_the_api_names_a_bad_value_and_queues_nothing(client):
+    reply = send(client, [FIXTURE, FIXTURE | {"starts_at": "soon"}])
+    assert reply.status_code == 400
+    assert "starts_at" in reply.text
+    assert not Run.objects.exists()
