@@ -71,12 +71,20 @@ class FixtureNameAdmin(QueueAdmin):
     readonly_fields = ["name", "tour", "scope"]
     raw_id_fields = ["player"]
 
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """A name that is still needed comes back by itself."""
+        return self.has_change_permission(request)
+
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         editable = self.has_change_permission(request)
         return [field for field in self.fields if editable or field != "suggested"]
 
     def save_model(self, request: HttpRequest, obj: FixtureName, form: Any, change: bool) -> None:
         obj.save()
+        # An earlier choice may have been wrong, so entries that have not joined ask again.
+        unjoined = Grade.objects.filter(tour=obj.tour, match_id=None)
+        unjoined.filter(entry__player1=obj.name).update(player1=None)
+        unjoined.filter(entry__player2=obj.name).update(player2=None)
         runs.queue("publish_waiting", user=request.user)
         runs.queue("recompute", {"tour": obj.tour}, request.user)
 

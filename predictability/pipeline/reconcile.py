@@ -31,6 +31,7 @@ from predictability.record.timing import Claim, Start
 # An event that starts further than this from a fixture cannot be its own.
 REACH = timedelta(days=40)
 IDS_PER_QUERY = 900
+RESULT_FIELDS = [field.replace("_name", "__name") for field in Result._fields]
 RETRACTED = Mark(Status.RETRACTED, "Its import was retracted")
 Links = Mapping[int, tuple[int | None, int | None]]
 
@@ -157,7 +158,7 @@ def load_results(tour: str, pairings: Collection[Pairing]) -> Results:
     )
     results = (
         Result(match, editions[event], *rest)
-        for match, event, *rest in theirs.values_list(*Result._fields)
+        for match, event, *rest in theirs.values_list(*RESULT_FIELDS)
     )
     return Results(editions.values(), results, pairings)
 

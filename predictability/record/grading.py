@@ -6,12 +6,13 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from predictability.record.entries import Kind, Line, Status
-from predictability.record.events import name_words
+from predictability.record.events import name_words, rounds_agree
 from predictability.record.joining import Pairing, Result, Results
 from predictability.record.timing import NEVER, Claim, last_play, on_time
+from predictability.sources.names import resemble
 from predictability.tennis import ROUND_ORDER, Outcome
 
-SAME_FIXTURE = timedelta(days=21)
+LONGEST_POSTPONEMENT, TOO_SOON_FOR_A_REMATCH = timedelta(days=21), timedelta(days=1)
 RESULT_OVERDUE = timedelta(days=21)
 NOT_FINISHED = {
     Outcome.WALKOVER.value: "Walkover",
@@ -50,20 +51,25 @@ class Mark(NamedTuple):
 
 def fixtures(cases: Iterable[Case]) -> Iterator[list[Case]]:
     """Group the entries that name the same fixture, without the help of any result."""
-    alike: dict[Hashable, list[Case]] = defaultdict(list)
-    for case in cases:
+    of_pair: dict[Hashable, list[list[Case]]] = defaultdict(list)
+    for case in sorted(cases, key=lambda case: case.claim.start.on):
         line, pairing = case.line, case.pairing
         pair = frozenset((pairing.player1 or line.player1, pairing.player2 or line.player2))
-        alike[pair, name_words(line.event), line.round].append(case)
-    for group in alike.values():
-        group.sort(key=lambda case: case.claim.start.on)
-        run = [group[0]]
-        for case in group[1:]:
-            if case.claim.start.on - run[-1].claim.start.on > SAME_FIXTURE:
-                yield run
-                run = []
-            run.append(case)
-        yield run
+        groups = of_pair[pair]
+        if same := [group for group in groups if _same_fixture(group[-1].pairing, pairing)]:
+            same[-1].append(case)
+        else:
+            groups.append([case])
+    return (group for groups in of_pair.values() for group in groups)
+
+
+def _same_fixture(earlier: Pairing, later: Pairing) -> bool:
+    apart = later.start.on - earlier.start.on
+    if apart > LONGEST_POSTPONEMENT:
+        return False
+    if apart <= TOO_SOON_FOR_A_REMATCH and rounds_agree(earlier.round, later.round):
+        return True
+    return (name_words(earlier.event), earlier.round) == (name_words(later.event), later.round)
 
 
 def in_time(group: Sequence[Case], result: Result | None, known_by: datetime) -> list[Claim]:
@@ -140,8 +146,17 @@ class Grader:
         if self.results.candidates(pairing):
             return Mark(Status.UNMATCHED, "More than one match fits")
         if reason := self.results.why_not_played(pairing):
-            return Mark(Status.VOID, reason)
+            return self._namesake(group[-1]) or Mark(Status.VOID, reason)
         return Mark(Status.UNMATCHED, "No result was found") if overdue else Mark(Status.PENDING)
+
+    def _namesake(self, case: Case) -> Mark | None:
+        """What looks like a replacement may be one player under two identities."""
+        line, pairing = case.line, case.pairing
+        for present, absent in ((pairing.player1, line.player2), (pairing.player2, line.player1)):
+            for opponent in self.results.opponents(pairing, present):
+                if resemble(opponent, absent):
+                    return Mark(Status.UNMATCHED, f"The results have another player, {opponent}")
+        return None
 
 
 def _marks(group: list[Case], known_by: datetime, standing: Mark) -> Iterator[tuple[int, Mark]]:

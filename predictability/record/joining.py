@@ -35,6 +35,8 @@ class Result(NamedTuple):
     winner: int
     loser: int
     first_seen: datetime
+    winner_name: str
+    loser_name: str
 
 
 class Results:
@@ -100,6 +102,14 @@ class Results:
         if phase(pairing.round) not in map(phase, edition.rounds):
             return "The results do not cover this stage of the event"
         return "A player withdrew"
+
+    def opponents(self, pairing: Pairing, player: int | None) -> list[str]:
+        """Whom a player met at the fixture's event."""
+        return [
+            result.loser_name if result.winner == player else result.winner_name
+            for edition in self._editions(pairing)
+            for result in self.of_player(edition, player)
+        ]
 
     def event_is_over(self, pairing: Pairing) -> bool:
         editions = self._editions(pairing)

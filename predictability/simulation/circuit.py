@@ -25,7 +25,7 @@ DAY_TO_DAY = (0.1, 0.55, 0.55, 0.55, 0.55, 0.55, 0.55, 1.3)
 INJURY_CHANCE, INJURY_WEEKS, INJURY_COST = 0.004, 4, 2.0
 WALKOVER_CHANCE, RETIREMENT_CHANCE = 0.005, 0.022
 # The first season opens late, so that one board has few verdicts and may well be quiet.
-OPENING_WEEK = 41
+OPENING_WEEK = 43
 
 
 @dataclass(frozen=True)

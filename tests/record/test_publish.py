@@ -41,6 +41,12 @@ def test_the_same_fixture_again_adds_nothing_whichever_way_round():
     assert Entry.objects.count() == 1
 
 
+def test_one_fixture_from_two_sources_is_listed_once():
+    announce()
+    announce({"event": "Sponsor Classic", "round": "1st round", "starts_at": "2024-03-05T13:00Z"})
+    assert statuses() == ["superseded", "pending"]
+
+
 def test_new_ratings_before_the_start_make_a_new_entry(clock):
     announce()
     factories.match(BEA, CAT, factories.event("Lake Open", date(2024, 2, 26)))

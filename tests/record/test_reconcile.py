@@ -104,6 +104,13 @@ def test_a_replaced_opponent_voids():
     assert (only_grade().status, only_grade().reason) == ("void", "The opponent was replaced")
 
 
+def test_a_replacement_of_a_like_name_goes_to_staff():
+    bring()
+    match(ANA, "Beatrice Dravholm")
+    assert only_grade().status == "unmatched"
+    assert "Beatrice Dravholm" in only_grade().reason
+
+
 def test_a_withdrawal_voids_only_once_the_event_is_over(clock):
     bring()
     match(CAT, DEE)
@@ -147,7 +154,7 @@ def test_a_merge_and_its_undoing_are_followed():
     ana.update(merged_into=factories.player("Annie Corvetti"))
     assert only_grade().status == "scored"
     ana.update(merged_into=None)
-    assert only_grade().status == "void"
+    assert only_grade().status == "unmatched"
 
 
 def test_a_later_namesake_does_not_loosen_a_link():
