@@ -8,7 +8,7 @@ from datetime import date
 from predictability.simulation.circuit import Circuit, Played, Side, Size
 from predictability.tennis import Tour
 
-SEED = 1
+SEED = 11  # Its first ATP season is quiet by a wide margin, which outlasts changes to the model.
 DEMO = Size()
 TINY = Size(seasons=3, draw=8)
 

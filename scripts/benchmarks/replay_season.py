@@ -115,7 +115,9 @@ class Replay:
             if hosts and frozenset(pair.values()) not in pairs:
                 fixtures.append(self._fixture(self.random.choice(hosts) | pair, None))
         if fixtures:
-            import_fixtures([as_file("fixtures.csv", fixtures)])
+            report = import_fixtures([as_file("fixtures.csv", fixtures)])
+            if report.counts.keys() - {"published", "waiting for staff"}:
+                print(f"  week of {monday}:", *report.lines())
         self.settle_names()
 
     def _fixture(self, row: Row, truth: Row | None) -> Row:
@@ -188,7 +190,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive", type=Path)
     parser.add_argument("--season", type=int, default=2024)
-    parser.add_argument("--history-from", type=int, default=2019, help="the first season imported")
+    parser.add_argument("--history-from", type=int, default=1968, help="the first season imported")
     parser.add_argument("--fixtures", type=Path, help="another source's file of the ATP season")
     parser.add_argument("--rename-events", action="store_true", help="give fixtures made-up ones")
     options = parser.parse_args()
