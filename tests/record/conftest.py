@@ -5,7 +5,6 @@ from django.utils import timezone
 
 from predictability.pipeline.backtest import backtest
 from tests import factories
-from tests.frozen_record import _flush_the_record_too  # noqa: F401
 from tests.record.helpers import ANA, BEA, CAT, DEE
 
 
