@@ -6,7 +6,6 @@ Every request reads the version from the database, so no process can serve anyth
 import hashlib
 import threading
 import time
-import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
@@ -19,6 +18,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotModified
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
+from isal import igzip
 
 from predictability.models.version import SiteVersion
 
@@ -26,7 +26,6 @@ MAX_BYTES = 64 * 2**20
 MAX_LOOKUPS = 2000
 ENTRY_OVERHEAD = 2048
 SECONDS_A_DAY = 86_400
-GZIP_LEVEL, GZIP_FORMAT = 4, 31
 NEVER_CACHED = ("/admin/", "/static/", "/healthz", "/readyz")
 VERSION_SQL = f"SELECT token FROM {SiteVersion._meta.db_table}"
 
@@ -165,7 +164,7 @@ def _is_shareable(response: HttpResponse) -> bool:
 
 def _prepared(response: HttpResponse, *, compress: bool, visitor: bool) -> HttpResponse:
     if compress and response["Content-Type"] != "image/png":
-        response.content = zlib.compress(response.content, GZIP_LEVEL, GZIP_FORMAT)
+        response.content = igzip.compress(response.content, mtime=0)
         response["Content-Encoding"] = "gzip"
         response["Content-Length"] = len(response.content)
     response["ETag"] = f'"{hashlib.sha1(response.content, usedforsecurity=False).hexdigest()}"'

@@ -3,6 +3,7 @@
 from calendar import month_abbr
 from collections.abc import Sequence
 from datetime import date
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from predictability.stats.upsets import MIN_MATCHES
@@ -43,10 +44,12 @@ def percent(p: float) -> str:
     return f"{p * 100:.0f}%"
 
 
+@lru_cache(maxsize=4096)
 def day(when: date) -> str:
     return f"{when.day} {when:%B %Y}"
 
 
+@lru_cache(maxsize=4096)
 def short_day(when: date) -> str:
     return f"{when.day}\N{NO-BREAK SPACE}{month_abbr[when.month]}"
 

@@ -108,6 +108,8 @@ class Prediction(models.Model):
         indexes = [
             models.Index(fields=["winner", "board"], name="prediction_by_winner"),
             models.Index(fields=["loser", "board"], name="prediction_by_loser"),
+            models.Index(fields=["board", "p_winner"], name="prediction_by_surprise"),
+            models.Index(fields=["board", "event", "p_winner"], name="prediction_by_event"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["board", "sequence"], name="prediction_sequence"),

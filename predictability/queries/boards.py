@@ -1,11 +1,16 @@
 """Live boards and the players on them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from predictability.caching import per_version
+from predictability.db.prepared import prepared
+from predictability.models.players import Player
 from predictability.models.results import Board, Verdict
+
+VERDICT_FIELDS = [field.attname for field in Verdict._meta.concrete_fields]
+PLAYER_FIELDS = [f"player__{field.attname}" for field in Player._meta.concrete_fields]
 
 
 class Standing(NamedTuple):
@@ -42,36 +47,63 @@ def latest_board(tour: str) -> Board | None:
 @per_version
 def standings(board_id: int) -> list[Standing]:
     """Ranked players in board order, then the rest, longest season first."""
-    rows = Verdict.objects.filter(board_id=board_id).values_list(
-        "rank", "player__name", "player__slug", "player__country", *Standing._fields[4:]
-    )
     return sorted(
-        map(Standing._make, rows),
+        map(Standing._make, _standings_on(board_id)),
         key=lambda row: (row.rank is None, row.rank or -row.matches, row.slug),
     )
 
 
-def verdicts_on(board: Board) -> QuerySet[Verdict]:
-    """Through the board's own manager, so that each row knows its board without a query."""
-    return board.verdicts.select_related("player")
+def seasons_of(tour: str, player_id: int) -> list[Verdict]:
+    """A player's live seasons, newest first."""
+    rows = {row[VERDICT_FIELDS.index("board_id")]: row for row in _seasons_of(player_id)}
+    return [_verdict(b, rows[b.pk]) for b in live_boards(tour).values() if b.pk in rows]
+
+
+def years_of(tour: str, player_id: int) -> list[int]:
+    on = {board_id for (board_id,) in _boards_of(player_id)}
+    return [year for year, board in live_boards(tour).items() if board.pk in on]
 
 
 def extremes(board: Board) -> list[Verdict]:
     """The first and the last of the board: two, one or none."""
-    return list(verdicts_on(board).filter(rank__in=[1, board.ranked]).order_by("rank"))
+    return [_verdict(board, row) for row in _first_and(board.pk, board.ranked)]
 
 
 def player_season(board: Board, slug: str) -> Verdict | None:
-    found = verdicts_on(board).filter(player__tour=board.tour, player__slug=slug)
-    return next(iter(found), None)
+    return next((_verdict(board, row) for row in _season_of(board.pk, board.tour, slug)), None)
 
 
-def seasons_of(tour: str, player_id: int) -> list[Verdict]:
-    """Newest first."""
-    boards = {board.pk: board for board in live_boards(tour).values()}
-    seasons = []
-    for verdict in Verdict.objects.filter(player_id=player_id).defer("band_path"):
-        if verdict.board_id in boards:
-            verdict.board = boards[verdict.board_id]
-            seasons.append(verdict)
-    return sorted(seasons, key=lambda verdict: -verdict.board.season)
+@prepared
+def _standings_on(board_id: int) -> QuerySet[Verdict, Any]:
+    return Verdict.objects.filter(board_id=board_id).values_list(
+        "rank", "player__name", "player__slug", "player__country", *Standing._fields[4:]
+    )
+
+
+@prepared
+def _boards_of(player_id: int) -> QuerySet[Verdict, Any]:
+    return Verdict.objects.filter(player_id=player_id).values_list("board_id")
+
+
+@prepared
+def _seasons_of(player_id: int) -> QuerySet[Verdict, Any]:
+    return Verdict.objects.filter(player_id=player_id).values_list(*VERDICT_FIELDS, *PLAYER_FIELDS)
+
+
+@prepared
+def _first_and(board_id: int, rank: int) -> QuerySet[Verdict, Any]:
+    found = Verdict.objects.filter(board_id=board_id, rank__in=[1, rank]).order_by("rank")
+    return found.values_list(*VERDICT_FIELDS, *PLAYER_FIELDS)
+
+
+@prepared
+def _season_of(board_id: int, tour: str, slug: str) -> QuerySet[Verdict, Any]:
+    found = Verdict.objects.filter(board_id=board_id, player__tour=tour, player__slug=slug)
+    return found.values_list(*VERDICT_FIELDS, *PLAYER_FIELDS)
+
+
+def _verdict(board: Board, row: tuple[Any, ...]) -> Verdict:
+    verdict = Verdict(*row[: len(VERDICT_FIELDS)])
+    verdict.player = Player(*row[len(VERDICT_FIELDS) :])
+    verdict.board = board
+    return verdict

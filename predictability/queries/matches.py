@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
-from predictability.models.results import Prediction, Verdict
+from predictability.db.prepared import prepared
+from predictability.models.matches import Event
+from predictability.models.results import Board, Prediction, Verdict
 
 UPSET = Q(p_winner__lt=0.5)
 HAD_A_FAVOURITE = ~Q(p_winner=0.5)
@@ -72,27 +74,47 @@ class EventTally(NamedTuple):
     tally: Tally
 
 
+def _as_results(predictions: QuerySet[Prediction]) -> QuerySet[Prediction, Any]:
+    names = (f"{to}__{field}" for to in ("winner", "loser", "event") for field in ("name", "slug"))
+    return predictions.values_list(*Result._fields[:6], *names)
+
+
 def results(predictions: QuerySet[Prediction]) -> list[Result]:
-    related = (
-        f"{to}__{field}" for to in ("winner", "loser", "event") for field in ("name", "slug")
-    )
-    return list(map(Result._make, predictions.values_list(*Result._fields[:6], *related)))
+    return list(map(Result._make, _as_results(predictions)))
 
 
-def predictions_of(verdict: Verdict) -> QuerySet[Prediction]:
-    board, player = verdict.board_id, verdict.player_id
+def _played_by(board: int, player: int) -> QuerySet[Prediction]:
     # The board is named twice so that each half of the OR can use its own index.
     return Prediction.objects.filter(
         Q(board_id=board, winner_id=player) | Q(board_id=board, loser_id=player)
     ).order_by("sequence")
 
 
+def predictions_of(verdict: Verdict) -> QuerySet[Prediction]:
+    return _played_by(verdict.board_id, verdict.player_id)
+
+
+@prepared
+def _results_of(board: int, player: int) -> QuerySet[Prediction, Any]:
+    return _as_results(_played_by(board, player))
+
+
 def matches_of(verdict: Verdict) -> list[Result]:
-    return results(predictions_of(verdict))
+    return list(map(Result._make, _results_of(verdict.board_id, verdict.player_id)))
 
 
-def predictions_at(board_id: int, event_id: int) -> QuerySet[Prediction]:
-    return Prediction.objects.filter(board_id=board_id, event_id=event_id).order_by("sequence")
+def predictions_at(board_id: int, tour: str, season: int, slug: str) -> QuerySet[Prediction]:
+    event = Event.objects.filter(tour=tour, season=season, slug=slug)
+    return Prediction.objects.filter(board_id=board_id, event=event[:1]).order_by("sequence")
+
+
+@prepared
+def _results_at(board_id: int, tour: str, season: int, slug: str) -> QuerySet[Prediction, Any]:
+    return _as_results(predictions_at(board_id, tour, season, slug))
+
+
+def matches_at(board: Board, event_slug: str) -> list[Result]:
+    return list(map(Result._make, _results_at(board.pk, board.tour, board.season, event_slug)))
 
 
 def shocks(board_id: int) -> QuerySet[Prediction]:
@@ -113,15 +135,29 @@ def by_surface(matches: Sequence[Result]) -> list[Tally]:
     return sorted(tallies, key=lambda each: -each.matches)
 
 
-def event_tallies(board_id: int) -> list[EventTally]:
-    rows = (
+@prepared
+def _event_sums(board_id: int) -> QuerySet[Prediction, Any]:
+    return (
         Prediction.objects.filter(HAD_A_FAVOURITE, board_id=board_id)
-        .values_list("event__slug", "event__start", "event__name")
+        .values_list("event_id")
         .annotate(
             matches=Count("*"),
             upsets=Count("pk", filter=UPSET),
             expected=Sum(Least("p_winner", 1 - F("p_winner"))),
         )
-        .order_by("event__start", "event__slug")
     )
-    return [EventTally(slug, start, Tally(*rest)) for slug, start, *rest in rows]
+
+
+@prepared
+def _events_on(board_id: int) -> QuerySet[Event, Any]:
+    played = Prediction.objects.filter(board_id=board_id).values("event_id")
+    events = Event.objects.filter(pk__in=played).order_by("start", "slug")
+    return events.values_list("pk", "slug", "start", "name")
+
+
+def event_tallies(board_id: int) -> list[EventTally]:
+    sums = {event: rest for event, *rest in _event_sums(board_id)}
+    return [
+        EventTally(slug, start, Tally(name, *sums.get(event, (0, 0, 0.0))))
+        for event, slug, start, name in _events_on(board_id)
+    ]

@@ -1,8 +1,10 @@
 from collections.abc import Iterable
+from functools import cache
 from html import escape
 
 from django import template
 from django.conf import settings
+from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from predictability import wording
@@ -45,6 +47,13 @@ def options(choices: Iterable[object], selected: object) -> SafeString:
             for value, label in pairs
         )
     )
+
+
+@register.simple_tag(name="assets")
+@cache
+def asset_tags() -> str:
+    """The same on every page, and their hashed names are slow to look up."""
+    return render_to_string("assets.html")
 
 
 @register.simple_tag

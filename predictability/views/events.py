@@ -7,7 +7,6 @@ from django.shortcuts import render
 from predictability import wording
 from predictability.caching import public_page
 from predictability.downloads import csv_response, wants_csv
-from predictability.models.matches import Event
 from predictability.queries import matches
 from predictability.queries.tables import PREDICTION_COLUMNS, table
 from predictability.stats.upsets import band, count_distribution
@@ -63,12 +62,11 @@ def calendar(request: HttpRequest, tour: str, season: int) -> HttpResponse:
 @public_page
 def event(request: HttpRequest, tour: str, season: int, slug: str) -> HttpResponse:
     board = board_or_404(tour, season)
-    ids = Event.objects.filter(tour=tour, season=season, slug=slug).values_list("pk", flat=True)
-    predictions = matches.predictions_at(board.pk, next(iter(ids), 0))
-    played = matches.results(predictions)
+    played = matches.matches_at(board, slug)
     if not played:
         raise Http404
     if wants_csv(request):
+        predictions = matches.predictions_at(board.pk, tour, season, slug)
         return csv_response(f"{tour}-{season}-{slug}.csv", *table(predictions, PREDICTION_COLUMNS))
     tally = matches.tally(played[0].event, played)
     q = np.array([[match.q for match in played if match.had_favourite]])

@@ -1,18 +1,20 @@
 """A player's season, a player's list of seasons, and finding a player."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from predictability import wording
 from predictability.caching import public_page
 from predictability.charts.season import player_chart
+from predictability.db.prepared import prepared
 from predictability.downloads import csv_response, wants_csv
 from predictability.models.players import Player
 from predictability.models.results import Verdict
-from predictability.queries.boards import player_season, seasons_of
+from predictability.queries.boards import player_season, seasons_of, years_of
 from predictability.queries.matches import Result, by_surface, matches_of, predictions_of
 from predictability.queries.search import directory
 from predictability.queries.tables import PREDICTION_COLUMNS, VERDICT_COLUMNS, table
@@ -86,7 +88,7 @@ def profile(request: HttpRequest, tour: str, season: int, slug: str) -> HttpResp
             if (count := sum([subset.holds(match, verdict) for match in matches])) or name == show
         ],
         "rows": player_match_rows(verdict, (m for m in matches if holds(m, verdict))),
-        "seasons": [other.board.season for other in seasons_of(tour, verdict.player_id)],
+        "seasons": years_of(tour, verdict.player_id),
     }
     return render(request, "players/profile.html", context)
 
@@ -99,15 +101,20 @@ def _current_slug(tour: str, slug: str) -> str:
     return player.slug
 
 
+@prepared
+def _player_at(tour: str, slug: str) -> QuerySet[Player, Any]:
+    return Player.objects.filter(tour=tour, slug=slug).values_list("pk")
+
+
 @public_page
 def seasons(request: HttpRequest, tour: str, slug: str) -> HttpResponse:
-    player = next(iter(Player.objects.filter(tour=tour, slug=slug)), None)
-    verdicts = seasons_of(tour, player.pk) if player else []
-    if player is None or not verdicts:
+    verdicts = [season for (pk,) in _player_at(tour, slug) for season in seasons_of(tour, pk)]
+    if not verdicts:
         return redirect(f"/players/{tour}/{_current_slug(tour, slug)}/")
     if wants_csv(request):
         rows = Verdict.objects.filter(pk__in=[v.pk for v in verdicts]).order_by("-board__season")
         return csv_response(f"{tour}-{slug}.csv", *table(rows, VERDICT_COLUMNS))
+    player = verdicts[0].player
     context = {
         "title": f"{player.name}, season by season",
         "description": f"Upsets against expected in each of {player.name}'s seasons.",
