@@ -250,6 +250,7 @@ def test_a_disk_that_fills_during_a_recompute_leaves_the_old_results_until_there
 def test_visitors_under_load_get_whole_pages_and_no_error_while_recomputes_go_live(site):
     requests = int(os.environ.get("TENNIS_LOAD_REQUESTS", 2000))
     worker = site.start_worker()
+    earlier_log = site.web.output()
 
     def switch():
         new = site.upload_the_other_revision()
@@ -263,7 +264,7 @@ def test_visitors_under_load_get_whole_pages_and_no_error_while_recomputes_go_li
     assert set(seen.statuses) == {200}
     assert seen.statuses[200] >= requests
     assert seen.versions[BOARD] == set(map(fingerprint, site.pages))
-    assert "locked" not in site.web.output() + worker.output()
+    assert "locked" not in site.web.output().removeprefix(earlier_log) + worker.output()
 
 
 @pytest.mark.skipif(not SERVICES, reason="The embedded stack has one worker")
