@@ -120,4 +120,4 @@ def test_the_explainer_and_a_page_of_every_markup_pass_axe_and_fit_a_phone(page,
     for url in ("/how-to-read/", "/pages/all/"):
         page.goto(url)
         assert page.evaluate("document.documentElement.scrollWidth") == 360
-        assert Axe().run(page).generate_report() == ""
+        assert Axe().run(page).response["violations"] == []

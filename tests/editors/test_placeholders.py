@@ -76,9 +76,7 @@ def test_an_embedded_season_follows_a_merge(prices):
 
 
 def test_the_default_copy_could_be_saved_as_it_is(db):
-    assert {key: problems(parse(d.body)) for key, d in defaults().items()} == dict.fromkeys(
-        defaults(), []
-    )
+    assert [found for text in defaults().values() for found in problems(parse(text.body))] == []
 
 
 def test_every_key_in_a_template_has_a_default():

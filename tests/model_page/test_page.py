@@ -129,4 +129,4 @@ def test_in_a_browser_it_filters_goes_back_passes_axe_and_fits_a_phone(page, tou
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
-        assert Axe().run(page).generate_report() == ""
+        assert Axe().run(page).response["violations"] == []
