@@ -51,7 +51,7 @@ def flags_chart(boards: Sequence[Board], chosen: int | None) -> SafeString:
             board.season,
             0,
             board.flagged,
-            "red" if chosen in (None, board.season) else "faint",
+            "red" if board.season == chosen else "faint",
         )
         chance += [(board.season + side, board.flagged_by_chance) for side in (-0.5, 0.5)]
     plot.path(chance, "expected")

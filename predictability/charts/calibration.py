@@ -10,7 +10,8 @@ from predictability.charts.tables import number_rows
 from predictability.stats.calibration import Assessment, Bin
 from predictability.wording import counted
 
-SMALLEST_DOT, LARGEST_DOT = 2.5, 6
+SMALLEST_DOT, LARGEST_DOT = 2, 4
+CAP = 0.006
 
 
 def _caption(group: Bin) -> str:
@@ -32,6 +33,8 @@ def calibration_plot(assessment: Assessment) -> Plot:
     for group in bins:
         radius = max(SMALLEST_DOT, round(LARGEST_DOT * math.sqrt(group.matches / most), 1))
         plot.segment((group.forecast, group.low), (group.forecast, group.high), "interval")
+        for end in (group.low, group.high):
+            plot.segment((group.forecast - CAP, end), (group.forecast + CAP, end), "interval")
         plot.dot((group.forecast, group.observed), "red", radius, _caption(group))
     return plot
 

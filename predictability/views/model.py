@@ -108,6 +108,7 @@ def _matches_context(selection: Selection, scores: dict[str, Assessment]) -> dic
         ),
         "ours": ours,
         "extra": ours.upsets - ours.expected,
+        "gap": f"{abs((ours.ratio or 0) - 1):.1%}",
         "accuracy": f"{ours.accuracy:.1%}",
         "sources": sources,
         "calibration": calibration_figure(ours),
@@ -127,7 +128,6 @@ def _matches_context(selection: Selection, scores: dict[str, Assessment]) -> dic
             (FORECASTS[name], f"{s.log_loss:.4f}", f"{s.brier:.4f}", f"{s.accuracy:.1%}", _ratio(s))
             for name, s in scores.items()
         ),
-        "best": FORECASTS[min(scores, key=lambda name: scores[name].log_loss)],
     }
 
 

@@ -39,7 +39,7 @@ def test_each_seasons_totals_are_its_boards(client, tour):
         assert (int(row["season"]), int(row["upsets"])) == (board.season, board.upsets)
         assert float(row["expected"]) == pytest.approx(board.expected)
     flagged = Verdict.objects.filter(verdict__in=["wild_card", "straight_sets"]).count()
-    assert f"<h2>{flagged} flagged, where luck" in client.get("/model/").text
+    assert f"<dt>Flagged</dt><dd>{flagged}</dd>" in client.get("/model/").text
 
 
 def test_the_findings_are_those_of_the_stored_verdicts(client, tour):
