@@ -30,6 +30,10 @@ window.addEventListener("load", () => {
 
   refresh();
   page.addEventListener("click", (event) => event.target.closest("a") && event.preventDefault());
+  text.addEventListener("scroll", () => {
+    const share = text.scrollTop / (text.scrollHeight - text.clientHeight);
+    frame.contentWindow.scrollTo(0, share * (page.offsetHeight - frame.clientHeight));
+  });
   text.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(refresh, 200);

@@ -28,7 +28,7 @@ def calibration_plot(assessment: Assessment) -> Plot:
     plot.y_axis([(n / 10, f"{n * 10}%") for n in range(floor, 11)], "How often the favourite won")
     plot.x_axis([(n / 10, f"{n * 10}%") for n in range(5, 11)], "The favourite’s forecast chance")
     plot.segment((0.5, 0.5), (1, 1), "expected")
-    plot.label((0.87, 0.87), "Perfect forecasts", "blue strong end halo", dx=-14, dy=-12)
+    plot.label((0.5, 1), "- - Perfect forecasts", "blue strong halo", dx=8, dy=20)
     most = max((group.matches for group in bins), default=1)
     for group in bins:
         radius = max(SMALLEST_DOT, round(LARGEST_DOT * math.sqrt(group.matches / most), 1))
@@ -53,7 +53,7 @@ def calibration_figure(assessment: Assessment) -> SafeString:
             f"{group.matches:,}",
             f"{group.forecast:.1%}",
             f"{group.observed:.1%}",
-            f"{group.low * 100:.1f}–{group.high:.1%}",
+            f"{group.low * 100:.1f}–{group.high * 100:.1f}",
         )
         for group in bins
     )
