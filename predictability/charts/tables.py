@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 
 def link(url: str, text: object) -> SafeString:
-    return format_html('<a href="{}">{}</a>', url, text)
+    return SafeString(f'<a href="{escape(url)}">{escape(str(text))}</a>')
 
 
 def number_rows(rows: Iterable[Sequence[str]]) -> SafeString:
