@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 import nh3
 from django.utils.text import slugify
@@ -110,6 +111,8 @@ def parse(source: str) -> Document:
     tokens = _parser.parse(source, {"problems": problems})
     _name_headings(tokens)
     for token in _walk(tokens):
+        if token.tag in ("a", "img") and "{{" in unquote(f"{token.attrs}{token.content}"):
+            problems.append("A placeholder cannot go in a link’s address or title, or in an image.")
         if token.type == "slot":
             slots.append(Slot(tuple(token.content.lower().split()), alone=token.block))
             _replace(token, f'<var id="{len(slots) - 1}"></var>')

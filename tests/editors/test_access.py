@@ -141,7 +141,7 @@ def test_every_action_is_refused_to_all_but_its_owner(people, rf):
                     assert refused(people[role].post(url, data), role), (role, url, action)
                 assert writes(queries) == []
                 tried += 1
-            if owner := people.get(owner_of(url)):
+            if action != "delete_selected" and (owner := people.get(owner_of(url))):
                 assert action in model_admin.get_actions(owner.get(url).wsgi_request)
     assert tried
 

@@ -1,7 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from threading import Barrier
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
 
 from predictability.copy import install
 from predictability.models.copy import MAX_LENGTH, Page, SeasonNote, Text
@@ -69,6 +72,24 @@ def test_the_second_of_two_editors_is_told_and_loses_nothing(client, editor, col
     colleague.post(url, {**shown_fields(told), "_publish": "1"})
     assert "Words by Colin" in client.get(EXPLAINER).text
     assert intro.history.filter(body="Words by Edith").exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_two_saves_at_the_same_moment_exactly_one_stands(editor, colleague, intro):
+    url, together = change_url(intro), Barrier(2)
+
+    def send(client, form):
+        together.wait()
+        try:
+            return client.post(url, form).status_code
+        finally:
+            connection.close()
+
+    for attempt in range(4):
+        opened = shown_fields(editor.get(url))
+        forms = [{**opened, "body": f"{name} {attempt}", "_publish": "1"} for name in "AB"]
+        with ThreadPoolExecutor(2) as pool:
+            assert sorted(pool.map(send, (editor, colleague), forms)) == [200, 302]
 
 
 def test_a_double_click_is_not_a_conflict(editor, intro):

@@ -71,8 +71,8 @@ def test_template_syntax_is_not_run(db):
     )
 
 
-def test_a_placeholder_in_code_or_in_a_links_title_stays_text():
-    source = """`{{ nothing }}` \\{{ nor this }} [a](/b '{{ x }} <var id="0"></var>')"""
+def test_a_placeholder_in_code_or_a_forged_gap_stays_text():
+    source = """`{{ nothing }}` \\{{ nor this }} [a](/b '<var id="0"></var>')"""
     assert parse(source).slots == []
     assert problems(parse(source)) == []
 
@@ -94,6 +94,8 @@ def test_a_placeholder_may_differ_in_case_and_spacing():
         ("{{ upsets atp }", "no closing }}"),
         ("{{ season_chart atp 2024 no-one }}", "no season at /atp/2024/no-one/"),
         ("![a](https://a.test/b.png)", "not on this site"),
+        ("[a](/atp/{{min_matches}}/)", "cannot go in a link’s address"),
+        ("![{{ nothing }}](/a.png)", "or in an image"),
         ("![a](//a.test/b.png)", "not on this site"),
         ("{{ min_matches }}" * (MAX_PLACEHOLDERS + 1), "at most 200 placeholders"),
     ],
