@@ -81,7 +81,7 @@ class CopyAdmin(admin.ModelAdmin[Any]):
     def has_delete_permission(self, request: HttpRequest, obj: Copy | None = None) -> bool:
         return super().has_delete_permission(request) and not (obj and obj.live)
 
-    def view_on_site(self, obj: Any) -> str | None:  # type: ignore[override]
+    def view_on_site(self, obj: Any) -> str | None:
         """The preview: the real page, with drafts."""
         address = shown_at(obj.key) if isinstance(obj, Text) else obj.get_absolute_url()
         return urlsplit(address)._replace(query="preview").geturl() if address else None

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
-from django.utils.html import conditional_escape, format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from predictability.caching import per_version
@@ -53,7 +53,7 @@ def fill(slot: Slot, query: Mapping[str, Any] | None = None) -> str:
     try:
         placeholder, arguments = _resolve(slot)
     except UserError:
-        return conditional_escape(slot)
+        return escape(str(slot))
     try:
         value = placeholder.fill(query) if placeholder.reads_query else placeholder.fill(*arguments)
     except Missing as gap:

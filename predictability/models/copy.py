@@ -1,6 +1,6 @@
 """The words that editors own. Each has a draft, a published version and a history."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from django.db import models, transaction
 from simple_history.models import HistoricalRecords
@@ -18,11 +18,6 @@ def standing(player: Player) -> Player:
     return player
 
 
-class CopyQuerySet(models.QuerySet[Any]):
-    def published(self) -> Self:
-        return self.filter(live__isnull=False)
-
-
 class Copy(models.Model):
     """The editable fields are the draft. Publishing copies those in DRAFTED into `live`."""
 
@@ -33,7 +28,6 @@ class Copy(models.Model):
     revision = models.PositiveIntegerField(default=0, editable=False)
     changed_at = models.DateTimeField("last changed", auto_now=True)
 
-    objects = CopyQuerySet.as_manager()
     history = HistoricalRecords(inherit=True, excluded_fields=["changed_at"])
 
     class Meta:

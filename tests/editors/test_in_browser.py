@@ -33,7 +33,7 @@ def test_an_editor_drafts_previews_publishes_and_restores(desk, client, prices):
     press(desk, "{{ matches tour [season] }}")
     press(desk, "{{ patterns }}")
     expect(preview.get_by_text(f"</script> Matches: {len(prices)}")).to_be_visible()
-    expect(preview.get_by_role("img")).to_have_count(3)
+    expect(preview.locator(".plot")).to_have_count(3)
 
     press(desk, "Save draft and see it on the site")
     expect(desk.locator(".draft")).to_contain_text(f"Matches: {len(prices)}")
