@@ -15,7 +15,7 @@ from predictability.models.copy import standing
 from predictability.models.players import Player
 from predictability.models.results import Verdict
 from predictability.queries import boards, model
-from predictability.queries.matches import predictions_of, results
+from predictability.queries.matches import matches_of
 from predictability.stats.what_if import EXAMPLE_FAVOURITES, what_if
 
 
@@ -25,7 +25,7 @@ def _figure(chart: SafeString, caption: str) -> SafeString:
 
 def _season_figure(verdict: Verdict) -> SafeString:
     return _figure(
-        player_chart(verdict, results(predictions_of(verdict))),
+        player_chart(verdict, matches_of(verdict)),
         format_html(
             '{} <a href="{}">See every match</a>.',
             wording.summary(verdict),
