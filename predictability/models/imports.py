@@ -120,3 +120,7 @@ class Correction(Decision):
 
     def __str__(self) -> str:
         return self.description
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(f"{name}: {value}" for name, value in self.changes.items())

@@ -36,6 +36,7 @@ class Player(models.Model):
     objects = PlayerQuerySet.as_manager()
 
     class Meta:
+        indexes = [models.Index(fields=["tour", "public_id"], name="player_by_public_id")]
         constraints = [
             one_of("tour", Tour, name="player_tour"),
             models.UniqueConstraint(fields=["tour", "slug"], name="player_slug"),

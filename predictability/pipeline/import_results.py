@@ -5,8 +5,9 @@ changes nothing, and does not stop the others. The outcome depends on which file
 never on the order in which they came.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from django.db import transaction
@@ -15,6 +16,7 @@ from predictability.db.locks import exclusive
 from predictability.errors import UserError
 from predictability.models.imports import ImportReport, ResultsFile
 from predictability.pipeline.importing import store_files
+from predictability.pipeline.importing.ahead import ahead
 from predictability.pipeline.importing.derive import derive
 from predictability.pipeline.importing.report import UNCHANGED, FileReport, Report
 from predictability.pipeline.importing.store_files import Incoming
@@ -26,7 +28,11 @@ from predictability.tennis import Tour
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
 REPORTS_KEPT = 100
-READING_SHARE = 0.35
+READING_SHARE = 0.25
+REPLACED = "replaced by a later file of this import"
+
+Stored = dict[tuple[str, str], dict[str, int]]
+"""By slot and digest, the number of rows in each tour's stored file."""
 
 
 def import_results(
@@ -39,17 +45,20 @@ def import_results(
     """`tour` serves files whose names do not tell. `force` accepts a revision that lost much."""
     report = Report(dry_run)
     found = list(_expand(files, report))
-    by_tour, slots_read = defaultdict(list), set[str]()
-    for done, file in enumerate(found):
+    read = partial(_read, tour=Tour(tour) if tour else None, stored=_stored(found))
+    by_tour = defaultdict(list)
+    for done, (file, reading) in enumerate(ahead(read, found, threads=2)):
         progress(f"Reading {name_of(file)}", READING_SHARE * done / len(found))
         try:
-            if incoming := _read(file, Tour(tour) if tour else None, slots_read, report):
-                slots_read.add(incoming.file.slot)
-                by_tour[incoming.file.tour].append((file, incoming))
+            result = reading.result()
         except OtherKind as kind:
             report.passed_over.append(f"{name_of(file)}: skipped, a file of {kind}")
         except UserError as error:
             report.refuse(_as_given(file), str(error))
+        else:
+            if isinstance(result, Incoming):
+                by_tour[result.file.tour].append((file, result))
+            report.files.append(result.report if isinstance(result, Incoming) else result)
     for done, (its_tour, arrivals) in enumerate(sorted(by_tour.items())):
         share = (1 - READING_SHARE) / len(by_tour)
         start = READING_SHARE + done * share
@@ -90,25 +99,29 @@ def _expand(files: Iterable[File], report: Report) -> Iterator[File]:
             report.refuse(str(file), f"The folder {file} holds no .csv, .tsv or .xlsx file.")
 
 
-def _read(file: File, tour: Tour | None, slots_read: set[str], report: Report) -> Incoming | None:
-    """Returns nothing for a file that is stored byte for byte, and not about to be replaced."""
+def _stored(files: Sequence[File]) -> Stored:
+    """Leaves out a slot that comes twice, since the first file may replace the stored one."""
+    slots = Counter(read_name(name_of(file)).slot for file in files)
+    stored: Stored = {}
+    fields = ResultsFile.objects.values_list("slot", "digest", "tour", "row_count")
+    for slot, digest, tour, rows in fields:
+        if slots[slot] == 1:
+            stored.setdefault((slot, digest), {})[tour] = rows
+    return stored
+
+
+def _read(file: File, tour: Tour | None, stored: Stored) -> Incoming | FileReport:
+    """A file that is stored byte for byte is not parsed, and gives only its report."""
     name = name_of(file)
     known = read_name(name)
     if known.other_kind:
         raise OtherKind(known.other_kind)
     data = content_of(file)
     digest = store_files.digest_of(data)
-    stored = ResultsFile.objects.filter(slot=known.slot, digest=digest)
-    if told := known.tour or tour:
-        stored = stored.filter(tour=told)
-    rows = stored.values_list("row_count", flat=True).first()
-    if rows is not None and known.slot not in slots_read:
-        report.files.append(FileReport(name, note="the same file as last time"))
-        report.files[-1].counts[UNCHANGED] = rows
-        return None
-    incoming = store_files.prepare(name, digest, read_results(name, data, tour))
-    report.files.append(incoming.report)
-    return incoming
+    for its_tour, rows in stored.get((known.slot, digest), {}).items():
+        if its_tour == (known.tour or tour or its_tour):
+            return FileReport(name, "the same file as last time", Counter({UNCHANGED: rows}))
+    return store_files.prepare(name, digest, read_results(name, data, tour))
 
 
 def _write(
@@ -119,28 +132,25 @@ def _write(
     progress: Progress,
 ) -> None:
     with exclusive(tour), transaction.atomic():
-        arrivals: dict[int, Incoming] = {}
+        stored = []
         for file, incoming in files:
             try:
-                if not store_files.store(incoming, force):
-                    continue
+                if store_files.store(incoming, force):
+                    stored.append(incoming)
             except UserError as error:
                 report.files = [other for other in report.files if other is not incoming.report]
                 report.refuse(_as_given(file), str(error))
-                continue
-            arrivals[incoming.file.pk] = incoming
-        if arrivals:
-            derive(tour, {pk: new.report for pk, new in arrivals.items()}, report, progress)
-        for _, incoming in files:
-            if incoming.file.pk and incoming.report.rows < incoming.file.row_count:
+        if stored:
+            derive(tour, {new.file.pk: new.report for new in stored}, report, progress)
+        for incoming in stored:
+            if incoming.report.rows < incoming.file.row_count:
                 lines = store_files.rows_of(incoming.file).filter(carried=False)["line"]
-                incoming.report.skipped["replaced by a later file of this import"] += (
-                    lines.to_list()
-                )
-        transaction.set_rollback(report.dry_run)
+                incoming.report.skipped.add((line, REPLACED) for line in lines)
+        if report.dry_run:
+            transaction.set_rollback(True)
 
 
 def _keep(report: Report) -> None:
-    text = "\n".join(report.lines()).encode(errors="replace").decode().replace("\0", "")
+    text = "\n".join(report.lines())
     ImportReport.objects.create(summary=report.summary(), refused=len(report.refused), text=text)
     ImportReport.objects.filter(pk__in=ImportReport.objects.values("pk")[REPORTS_KEPT:]).delete()

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 import polars as pl
@@ -21,8 +23,10 @@ SERIAL_EPOCH = datetime.fromisoformat("1899-12-30")
 
 def each_value(values: pl.Series, convert: Callable[[str], Any], dtype: Any) -> pl.Series:
     """Convert a column in Python, once for each distinct value."""
-    distinct = values.drop_nulls().unique()
-    return looked_up(values, {value: convert(value) for value in distinct}, dtype)
+    table = {value: convert(value) for value in values.unique().to_list() if value is not None}
+    if dtype == pl.String and all(old == new for old, new in table.items()):
+        return values
+    return looked_up(values, table, dtype)
 
 
 def looked_up(values: pl.Series, table: Mapping[str, Any], dtype: Any) -> pl.Series:
@@ -108,10 +112,14 @@ def _zone(name: str | None, offset: int | None) -> Any:
     return None
 
 
+@lru_cache(maxsize=2**14)
 def _moment(text: str, day_first: bool) -> date | datetime | None:
     if compact := COMPACT_DATE.fullmatch(text):
         text = "".join(compact.groups())
-    elif serial := SERIAL_DATE.fullmatch(text):
+        with suppress(ValueError):
+            return date.fromisoformat(text)
+        return None
+    if serial := SERIAL_DATE.fullmatch(text):
         seconds = round(float(text.replace(",", ".")) * 86_400)
         moment = SERIAL_EPOCH + timedelta(seconds=seconds)
         return moment if serial[1] and seconds % 86_400 else moment.date()

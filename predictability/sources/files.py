@@ -15,7 +15,9 @@ File = Path | str | tuple[str, bytes]
 
 
 def name_of(file: File) -> str:
-    return Path(file[0] if isinstance(file, tuple) else file).name
+    """The last part of its path, without characters that cannot be shown or stored."""
+    name = Path(file[0] if isinstance(file, tuple) else file).name
+    return "".join(letter if letter.isprintable() else " " for letter in name)[-255:]
 
 
 def content_of(file: File) -> bytes:

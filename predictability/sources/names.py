@@ -41,6 +41,7 @@ def given_name_first(name: str) -> str:
     return f"{given} {surname}".strip()[: len(name)]
 
 
+@lru_cache(maxsize=2**17)
 def is_placeholder(name: str) -> bool:
     """A slot in a draw, such as `U Unknown` or `Qualifier 1`, rather than a person."""
     words = name_words(name)

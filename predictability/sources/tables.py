@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import polars as pl
 from charset_normalizer import from_bytes
@@ -21,6 +22,8 @@ Columns = Mapping[str, Sequence[str]]
 
 Its own name is the best, unless the list places it.
 """
+
+Label = TypeVar("Label")
 
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 50
@@ -108,13 +111,22 @@ class _Layout:
 
     def fit(self, cells: Sequence[str]) -> tuple[int, int]:
         """How much a row looks like the header."""
-        found = self.positions([cell for cell in cells if cell[:1] not in "0123456789"])
+        found = self.positions(cells)
         return sum(column in found for column in self.required), len(found)
 
     def header(self, grid: pl.DataFrame) -> tuple[int, list[str]]:
         top = grid.head(HEADER_SEARCH_LINES).select("line", pl.col("cells").list.head(MAX_COLUMNS))
-        line, cells = max(top.rows(), key=lambda row: self.fit(row[1]), default=(0, []))
-        return line, cells
+        return self.best(top.iter_rows(buffer_size=1)) or (0, [])
+
+    def best(self, rows: Iterable[tuple[Label, list[str]]]) -> tuple[Label, list[str]] | None:
+        """The first row that has every required heading, or else the one that has most."""
+        best, most = None, (-1, -1)
+        for row in rows:
+            if (fit := self.fit(row[1])) > most:
+                best, most = row, fit
+            if most[0] == len(self.required):
+                break
+        return best
 
     def check(self, line: int, header: list[str]) -> None:
         found, headings = self.positions(header), [heading(cell) for cell in header]
@@ -131,12 +143,14 @@ class _Layout:
         self.check(header_line, header)
         places = self.positions(header)
         cells, line = pl.col("cells").list, pl.col("line")
-        rows = grid.filter(line > header_line).select(
+        grid = grid.slice(grid["line"].search_sorted(header_line, side="right"))
+        rows = grid.select(
             "line",
             *(_trimmed(cells.get(at, null_on_oob=True)).alias(c) for c, at in places.items()),
             _width=cells.len(),
-            _overflow=cells.slice(len(header)).list.join("").str.strip_chars() != "",
         )
+        wide = grid.filter(cells.len() > len(header))
+        extra = wide.filter(cells.slice(len(header)).list.join("").str.strip_chars() != "")
         filled = pl.any_horizontal(pl.col(*places).is_not_null())
         is_header = pl.all_horizontal(
             pl.col(column).str.strip_chars("\ufeff") == header[places[column]].strip()
@@ -155,7 +169,7 @@ class _Layout:
             .then(pl.lit(REPEATED_HEADER))
             .when(cut)
             .then(pl.lit(CUT_SHORT))
-            .when("_overflow")
+            .when(line.is_in(extra["line"].implode()))
             .then(pl.lit(EXTRA_CELLS))
         )
         faults = rows.select("line", "_fault").drop_nulls().rows()
@@ -184,13 +198,12 @@ def _text_grid(text: str, layout: _Layout) -> pl.DataFrame:
         raise too_large(layout.name, f"{files.MAX_ROWS:,} rows")
     lines = text.replace("\0", "").removesuffix("\n").split("\n")
     # The separator is the one that splits some line into the wanted headings.
-    _, separator, width = max(
-        (layout.fit(cells), separator, len(cells))
-        for separator in SEPARATORS
+    separator, header = layout.best(
+        (separator, cells)
         for line in lines[:HEADER_SEARCH_LINES]
-        if separator in line or line is lines[0]
+        for separator in SEPARATORS
         for cells in _records([line[:10_000]], separator)
-    )
+    ) or (",", [])
     if text.count(separator) > files.MAX_CELLS:
         raise too_large(layout.name, f"{files.MAX_CELLS:,} cells")
     if '"' not in text:
@@ -202,7 +215,7 @@ def _text_grid(text: str, layout: _Layout) -> pl.DataFrame:
         if (
             reader.line_num > start
             and cells
-            and any(c.count(separator) >= width - 1 for c in cells)
+            and any(c.count(separator) >= len(header) - 1 for c in cells)
         ):
             raise UserError(f"{layout.name}, line {start}: a quotation mark is never closed.")
         starts.append(start)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
@@ -46,7 +47,7 @@ class Identity:
     mentions: list[Mention] = field(default_factory=list)
     """The most used first."""
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return self.ref.partition(":")[0]
 

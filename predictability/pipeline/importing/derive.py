@@ -1,7 +1,8 @@
 """Make a tour's players, events and matches follow from its files and staff's decisions."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 import polars as pl
 from polars import col
@@ -11,6 +12,7 @@ from predictability.models.matches import Match, Season
 from predictability.models.players import FormerSlug, Player, SourceId
 from predictability.models.version import SiteVersion
 from predictability.pipeline.importing import write_rows
+from predictability.pipeline.importing.ahead import ahead
 from predictability.pipeline.importing.choose_matches import (
     HARMLESS,
     Choice,
@@ -31,6 +33,29 @@ RULES = 1
 AMBIGUOUS = "no id, and several players have the name (see the identity questions in the admin)"
 
 
+@dataclass
+class _Inputs:
+    """All that a season's matches depend on."""
+
+    season: int
+    files: list[ResultsFile]
+    corrections: list[Correction]
+    credited: pl.DataFrame
+
+    @property
+    def digest(self) -> str:
+        parts = (
+            RULES,
+            [(file.pk, file.content_digest) for file in self.files],
+            [(c.pk, c.decided_at, c.changes) for c in self.corrections],
+            self.credited.hash_rows().sum(),
+        )
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    def choose(self) -> Choice:
+        return choose_matches(self.season, self.files or [no_file()], self.credited)
+
+
 def derive(
     tour: str, arrivals: Mapping[int, FileReport], report: Report, progress: Progress
 ) -> None:
@@ -46,27 +71,19 @@ def derive(
         report.notes.append(f"New {tour.upper()} identity questions in the admin: {asked:,}.")
     credited = _credited(credits, people, players.by_ref)
 
-    derived = dict(Season.objects.filter(tour=tour).values_list("year", "derived_from"))
-    seasons = {year for file in files for year in file.seasons}
-    seasons |= {year for year, digest in derived.items() if digest}
+    stale = _stale_seasons(tour, files, corrections, credited, arrivals)
     changed = players.changed
-    for done, season in enumerate(sorted(seasons)):
-        its_files = [file for file in files if season in file.seasons]
-        its_corrections = [c for c in corrections if c.season == season]
-        its_players = credited.filter(season=season).drop("season")
-        digest = _digest(its_files, its_corrections, its_players)
-        if digest == derived.get(season) and not any(file.pk in arrivals for file in its_files):
-            continue
-        progress(f"Saving {tour.upper()} {season}", 0.1 + 0.9 * done / len(seasons))
-        choice = choose_matches(season, its_files or [no_file()], its_players)
-        found = correct(choice, its_corrections, players.by_ref)
-        saved = save_season(tour, season, choice, report)
-        _record_corrections(its_corrections, found, saved)
+    for done, (inputs, choosing) in enumerate(ahead(_Inputs.choose, stale, threads=1)):
+        progress(f"Saving {tour.upper()} {inputs.season}", 0.1 + 0.9 * done / len(stale))
+        choice = choosing.result()
+        found = correct(choice, inputs.corrections, players.by_ref)
+        saved = save_season(tour, inputs.season, choice, report)
+        _record_corrections(inputs.corrections, found, saved)
         _account(choice, saved, arrivals)
         if saved.changed:
             changed = True
-            Season.objects.touch(tour, season)
-        Season.objects.filter(tour=tour, year=season).update(derived_from=digest)
+            Season.objects.touch(tour, inputs.season)
+        Season.objects.filter(tour=tour, year=inputs.season).update(derived_from=inputs.digest)
 
     write_rows.delete_unused(Player, players.unused, owned=(SourceId, FormerSlug))
     if changed:
@@ -88,16 +105,31 @@ def _credited(credits: Credits, people: People, by_ref: Mapping[str, int]) -> pl
     return credits.by_season.join(pl.DataFrame(rows, schema=schema, orient="row"), on=MENTION)
 
 
-def _digest(
-    files: Sequence[ResultsFile], corrections: Sequence[Correction], players: pl.DataFrame
-) -> str:
-    parts = (
-        RULES,
-        [(file.pk, file.content_digest) for file in files],
-        [(c.pk, c.decided_at, c.changes) for c in corrections],
-        players.hash_rows().sum(),
+def _stale_seasons(
+    tour: str,
+    files: Sequence[ResultsFile],
+    corrections: Sequence[Correction],
+    credited: pl.DataFrame,
+    arrivals: Collection[int],
+) -> list[_Inputs]:
+    derived = dict(Season.objects.filter(tour=tour).values_list("year", "derived_from"))
+    seasons = {year for file in files for year in file.seasons}
+    seasons |= {year for year, digest in derived.items() if digest}
+    everything = (
+        _Inputs(
+            season,
+            [file for file in files if season in file.seasons],
+            [correction for correction in corrections if correction.season == season],
+            credited.filter(season=season).drop("season"),
+        )
+        for season in sorted(seasons)
     )
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
+    return [
+        inputs
+        for inputs in everything
+        if inputs.digest != derived.get(inputs.season)
+        or any(file.pk in arrivals for file in inputs.files)
+    ]
 
 
 def _record_corrections(

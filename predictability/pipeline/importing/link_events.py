@@ -12,7 +12,7 @@ from polars import col
 
 from predictability.sources import cells
 from predictability.sources.editions import editions
-from predictability.sources.names import name_key
+from predictability.sources.names import name_words
 from predictability.sources.providers import Provider
 from predictability.sources.scores import parse_score
 from predictability.tennis import MAIN_DRAW, TOUR_LEVELS, Level
@@ -107,10 +107,9 @@ def link_events(rows: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, Event]]:
     by_alias: dict[str, str] = {}
     by_label: dict[tuple[str, ...], list[tuple[int, date, str]]] = {}
     for layer, node, alias, start, name, level, _ in nodes.sort("layer", "alias").iter_rows():
-        labels = {
-            ("id", alias.partition(":")[2]): SAME_EVENT,
-            ("name", name_key(name), str(level in TOUR_LEVELS)): SAME_WEEK,
-        }
+        labels: dict[tuple[str, ...], int] = {("id", alias.partition(":")[2]): SAME_EVENT}
+        if name:
+            labels[str(level in TOUR_LEVELS), *name_words(name)] = SAME_WEEK
         alike = (
             key
             for label, days in labels.items()

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from predictability.db.bulk import fetch_frame, insert_frame, insert_rows
+from predictability.db.bulk import fetch_frame, insert_rows
 from predictability.models.matches import Event, Match
 from predictability.models.players import Player
 from predictability.pipeline.importing import link_events, write_rows
@@ -92,7 +92,8 @@ def save_season(tour: str, season: int, choice: Choice, report: Report) -> Saved
 
     write_rows.delete_rows(Match, removed["row"])
     write_rows.update_rows(Match, list(COLUMNS), changed.select(*COLUMNS, "row_right").iter_rows())
-    insert_frame(Match, added.select(*COLUMNS, tour=pl.lit(tour), season=pl.lit(season)))
+    fresh = added.select(*COLUMNS, tour=pl.lit(tour), season=pl.lit(season))
+    write_rows.insert_sparse(Match, fresh, ["winner_serve_points", "winner_rank", "loser_rank"])
     write_rows.delete_unused(Event, unused_events)
     anything = events_changed or bool(len(added) or len(changed) or len(removed))
     return SavedSeason(both, event_ids, anything)

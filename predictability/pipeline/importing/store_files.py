@@ -75,7 +75,7 @@ def prepare(name: str, digest: str, results: Results) -> Incoming:
         provider=results.provider.value,
         role=results.role.value,
         slot=results.name.slot,
-        name=cells.tidy(name.encode(errors="replace").decode())[:255],
+        name=name,
         digest=digest,
         row_count=len(results.rows) + report.rows,
     )
@@ -86,7 +86,7 @@ def prepare(name: str, digest: str, results: Results) -> Incoming:
 
 def _fill(file: ResultsFile, rows: pl.DataFrame) -> None:
     rows, stream = rows.select(*STORED).cast(pl.Schema(STORED)), io.BytesIO()
-    rows.write_parquet(stream, compression="zstd", statistics=False)
+    rows.write_parquet(stream, compression="zstd", compression_level=1, statistics=False)
     file.rows, file.format = stream.getvalue(), FORMAT
     file.seasons = rows["season"].unique().sort().to_list()
     hashes = rows.drop("line").hash_rows().unique().sort()

@@ -1,15 +1,29 @@
 """Small pieces that saving players and saving seasons share."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
-from anyascii import anyascii
+import polars as pl
 from django.db import connection
 from django.db.models import ForeignObjectRel, Model
-from django.utils.text import slugify
+
+from predictability.db.bulk import insert_frame
+from predictability.sources.names import name_words
 
 BATCH = 5_000
+
+
+def insert_sparse(model: type[Model], frame: pl.DataFrame, alike: Sequence[str]) -> None:
+    """Insert rows in groups that lack the same of the `alike` columns, leaving empty columns out.
+
+    Python's SQLite driver takes several times longer to pass a null, or a bool, than a number.
+    """
+    if connection.vendor == "sqlite":
+        frame = frame.cast({pl.Boolean: pl.Int8})
+    gaps = [pl.col(name).is_null() for name in alike]
+    for _, group in frame.group_by(gaps, maintain_order=True):
+        insert_frame(model, pl.DataFrame([c for c in group if c.null_count() < len(group)]))
 
 
 def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -44,12 +58,14 @@ def delete_unused(
 
 
 def slug_for(name: str, fallback: str) -> str:
-    return slugify(anyascii(name))[:120].strip("-_") or fallback
+    return "-".join(name_words(name.replace(".", "")))[:120].strip("-") or fallback
 
 
 def claim_slug(base: str, taken: set[str]) -> str:
-    numbered = (base if number == 1 else f"{base}-{number}" for number in count(1))
-    slug = next(slug for slug in numbered if slug not in taken)
+    slug, number = base, 1
+    while slug in taken:
+        number += 1
+        slug = f"{base}-{number}"
     taken.add(slug)
     return slug
 

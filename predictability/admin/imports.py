@@ -1,0 +1,63 @@
+"""Import reports, the stored files, and the corrections in force."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from predictability.admin.decisions import queue_corrections
+from predictability.admin.read_only import ReadOnlyAdmin
+from predictability.models.imports import Correction, ImportReport, ResultsFile
+
+
+@admin.register(ImportReport)
+class ImportReportAdmin(ReadOnlyAdmin):
+    list_display = ["created_at", "summary", "refused"]
+    search_fields = ["text"]
+    readonly_fields = ["details"]
+    fields = ["created_at", "summary", "details"]
+
+    def details(self, report: ImportReport) -> str:
+        return format_html("<pre>{}</pre>", report.text)
+
+
+class InputAdmin(ReadOnlyAdmin):
+    """Something that matches are derived from. Deleting it takes its effect away."""
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return admin.ModelAdmin.has_delete_permission(self, request, obj)
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        self.delete_queryset(request, self.model.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        tours = list(queryset.values_list("tour", flat=True))
+        with transaction.atomic():
+            queryset.delete()
+            queue_corrections(request, tours)
+
+
+@admin.register(ResultsFile)
+class ResultsFileAdmin(InputAdmin):
+    list_display = ["name", "tour", "provider", "row_count", "imported_at"]
+    list_filter = ["tour", "provider"]
+    search_fields = ["name"]
+    ordering = ["-imported_at"]
+    fields = [*list_display, "role", "seasons"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[ResultsFile]:
+        return super().get_queryset(request).defer("rows")
+
+
+@admin.register(Correction)
+class CorrectionAdmin(InputAdmin):
+    list_display = ["description", "summary", "applied", "note", "decided_by", "decided_at"]
+    list_filter = ["tour", "subject", "applied"]
+    list_select_related = ["decided_by"]
+    search_fields = ["description", "note"]
+    ordering = ["-decided_at"]
+    readonly_fields = ["summary"]
+    fields = list_display
