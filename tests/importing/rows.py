@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import date
+from itertools import combinations
 
 from predictability.models.matches import Match
 from predictability.models.players import Player
@@ -56,6 +57,11 @@ def draw(make=row, **fields):
         make(NOEL, OMAR, "SF", "7-5 6-0", **fields),
         make(NOEL, IVO, "F", "6-3 6-3", **fields),
     ]
+
+
+def group(make=row, **fields):
+    pairs = enumerate(combinations(CAST, 2))
+    return [make(*pair, "RR", f"6-{n % 5} 6-{n // 5}", **fields) for n, pair in pairs]
 
 
 def table(rows, **dialect):

@@ -16,6 +16,7 @@ from tests.importing.rows import (
     REMY,
     SAM,
     draw,
+    group,
     live,
     load,
     reasons,
@@ -64,13 +65,14 @@ def test_one_match_under_two_event_ids_is_one_match():
 
 
 def test_an_event_copied_under_another_date_is_one_event():
-    load(draw() + draw(tourney_id="2024-777", tourney_name="Lakeside", date="20240603"))
-    assert (Match.objects.count(), Event.objects.count()) == (5, 1)
+    load(group() + group(tourney_id="2024-777", tourney_name="Lakeside", date="20240603"))
+    assert (Match.objects.count(), Event.objects.count()) == (15, 1)
 
 
-def test_the_same_score_a_week_later_is_another_match():
-    load([row(), row(tourney_id="2024-777", date="20240311")])
-    assert Match.objects.count() == 2
+def test_a_few_equal_scores_a_week_later_are_other_matches():
+    load(draw() + draw(tourney_id="2024-777", date="20240311"))
+    load(draw(live, tourney_id="2024-778", date="20240318"))
+    assert Match.objects.count() == 15
 
 
 def test_a_player_cannot_beat_themselves():
@@ -138,9 +140,9 @@ def test_both_sources_give_one_set_of_matches_in_either_order(outcome_of):
 
 
 def test_an_event_is_known_by_its_results_under_another_id_name_and_date():
-    load(draw(tourney_id="2024-M020"))
-    load([*draw(live, tourney_name="Port 1", date="20240108"), live(OMAR, LUCA, "Q1")])
-    assert Match.objects.count() == 6
+    load(group(tourney_id="2024-M020"))
+    load([*group(live, tourney_name="Port 1", date="20240108"), live(OMAR, LUCA, "Q1")])
+    assert Match.objects.count() == 16
     assert Event.objects.values_list("name", "start").get() == ("Harbour Open", date(2024, 3, 4))
 
 

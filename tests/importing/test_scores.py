@@ -81,9 +81,19 @@ def test_any_text_has_an_answer_and_completed_means_the_winner_won(text):
 
 def test_rounds_are_read_under_their_usual_spellings():
     spellings = {
-        "Final": "F", "Fs": "F", "3rd/4th": "BR", "r256": "R256", "Round of 16": "R16", "": "",
-        "Semi-finals": "SF", "Round Robin": "RR", "Group B": "RR", "2nd Round": "R2",
-        "Qualifying round 2": "Q2", "q3": "Q3", "Tuesday": None,
+        "Final": "F",
+        "Fs": "F",
+        "3rd/4th": "BR",
+        "r256": "R256",
+        "Round of 16": "R16",
+        "": "",
+        "Semi-finals": "SF",
+        "Round Robin": "RR",
+        "Group B": "RR",
+        "2nd Round": "R2",
+        "Qualifying round 2": "Q2",
+        "q3": "Q3",
+        "Tuesday": None,
     }
     assert {text: round_code(text) for text in spellings} == spellings
 

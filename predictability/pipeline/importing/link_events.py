@@ -19,7 +19,7 @@ from predictability.tennis import MAIN_DRAW, TOUR_LEVELS, Level
 
 SAME_WEEK = 6  # days
 SAME_EVENT = 21  # days, between two sources' dates for one event id
-PROOF = 3  # identical results that make two events one, whatever their dates
+PROOF = 8  # shared results, each with another score, that make two events one whatever their dates
 LEVEL_RANK = {level.value: place for place, level in enumerate(Level)}
 
 
@@ -91,7 +91,8 @@ def copied_rows(rows: pl.DataFrame) -> pl.Series:
         col("place") > col("place_kept"), col("node") != col("node_kept")
     )
     shared = pl.len().over("node", "node_kept")
-    wholesale = (shared >= PROOF) & (shared * 2 >= col("size"))
+    proven = col("sets").n_unique().over("node", "node_kept") >= PROOF
+    wholesale = proven & (shared * 2 >= col("size"))
     # The legs of an old satellite circuit share one date, and pairs do meet again.
     other_leg = (col("level") == Level.ITF.value) & (col("event") != col("event_kept"))
     return pairs.filter(wholesale | ((col("date") == col("date_kept")) & ~other_leg))["row"]
@@ -137,13 +138,18 @@ def _links_by_results(rows: pl.DataFrame, nodes: pl.DataFrame) -> dict[str, str]
         results.join(results, on=same, suffix="_above")
         .filter(col("layer_above") < col("layer"))
         .group_by("node", "node_above")
-        .agg(shared=pl.len(), days=(col("date") - col("date_above")).dt.total_days().abs().min())
+        .agg(
+            shared=pl.len(),
+            scores=col("sets").n_unique(),
+            days=(col("date") - col("date_above")).dt.total_days().abs().min(),
+        )
         .join(nodes.select("node", "size"), on="node")
         .join(nodes.select(node_above="node", size_above="size"), on="node_above")
         .filter(col("shared") * 2 >= pl.min_horizontal("size", "size_above"))
-        .filter((col("shared") >= PROOF) | (col("days") <= SAME_WEEK))
+        .filter((col("scores") >= PROOF) | (col("days") <= SAME_WEEK))
     )
-    return dict(shared.sort("shared", "node_above").select("node", "node_above").iter_rows())
+    best_last = shared.sort(col("days") <= SAME_WEEK, "shared", "node_above")
+    return dict(best_last.select("node", "node_above").iter_rows())
 
 
 def _described(rows: pl.DataFrame) -> dict[str, Event]:
