@@ -58,13 +58,17 @@ def share_a_word(one: str, other: str) -> bool:
     return any(len(word) > 1 for word in set(name_words(one)) & set(name_words(other)))
 
 
+def spelled_alike(one: str, other: str) -> bool:
+    return fuzz.token_sort_ratio(" ".join(name_words(one)), " ".join(name_words(other))) >= 80
+
+
 def resemble(one: str, other: str) -> bool:
     """The names could be one person's. That alone never shows that they are."""
     first, second = name_words(one), name_words(other)
     return (
         name_key(one) == name_key(other)
         or bool(set(first[-1:]) & set(second) or set(second[-1:]) & set(first))
-        or fuzz.token_sort_ratio(" ".join(first), " ".join(second)) >= 80
+        or spelled_alike(one, other)
     )
 
 

@@ -146,6 +146,26 @@ def test_an_event_is_known_by_its_results_under_another_id_name_and_date():
     assert Event.objects.values_list("name", "start").get() == ("Harbour Open", date(2024, 3, 4))
 
 
+def test_qualifying_that_one_source_files_as_an_event_of_its_own_is_not_doubled():
+    def qualifying(make, **fields):
+        return [r | {"round": f"Q{n % 5 + 1}"} for n, r in enumerate(group(make, **fields))]
+
+    load(draw() + qualifying(row, tourney_id="2024-302", date="20240205"))
+    load(draw(live) + qualifying(live))
+    assert Match.objects.count() == 20
+
+
+def test_sources_that_name_another_opponent_in_a_tie_still_mean_one_match():
+    load([row(IVO, LUCA, "RR", tourney_level="D")])
+    load(
+        [
+            live(IVO, NOEL, "RR", tourney_level="D"),
+            live(LUCA, OMAR, "RR", "6-0 6-0", tourney_level="D"),
+        ]
+    )
+    assert [loser for winner, loser, *_ in results() if winner == IVO] == [LUCA]
+
+
 def test_a_lower_source_cannot_give_a_player_a_second_opponent_in_a_round():
     load(draw())
     report = load([*draw(live)[:4], live(NOEL, SAM, "F", "6-3 6-3")])

@@ -8,7 +8,7 @@ from polars import col
 
 from predictability.models.imports import ResultsFile
 from predictability.pipeline.importing import link_events as linking
-from predictability.pipeline.importing.link_events import SAME_WEEK, Event
+from predictability.pipeline.importing.link_events import PROOF, SAME_WEEK, Event
 from predictability.pipeline.importing.store_files import rows_of
 from predictability.sources.codes import GROUP_ROUNDS
 from predictability.sources.providers import Provider, Role
@@ -125,7 +125,10 @@ def _drop_repeats(choice: Choice) -> None:
 
 def _outranked(own: pl.DataFrame, above: pl.DataFrame) -> pl.Series:
     """The `row` of each match in `own` that the layers above already speak for."""
-    days = (col("date") - col("date_right")).dt.total_days().abs()
+    # Dates can be wrong, but two events do not share many results by chance.
+    same_time = ((col("date") - col("date_right")).dt.total_days().abs() <= SAME_WEEK) | (
+        col("sets").n_unique().over("event_key", "event_key_right") >= PROOF
+    )
     other_provider = col("provider") != col("provider_right")
     both_knockout = ~IN_GROUP & ~col("round_right").is_in(GROUP_ROUNDS)
     same_occasion = ~IN_GROUP | other_provider | (col("day") == col("day_right")).fill_null(True)
@@ -136,7 +139,8 @@ def _outranked(own: pl.DataFrame, above: pl.DataFrame) -> pl.Series:
         (["event_key", "round", *PAIR], same_occasion),
         (["event_key", "qualifying", *PAIR], both_knockout),
         (["event_key", *PAIR, "sets"], other_provider),
-        (["round", *PAIR, "sets"], (days <= SAME_WEEK) & (col("sets") != "") & other_provider),
+        (["round", *PAIR, "sets"], same_time & (col("sets") != "") & other_provider),
+        *((["event_key", "round", side, "sets"], other_provider) for side in SIDES),
         (
             ["event_key", *PAIR],
             other_provider & ((col("round") == "") | (col("round_right") == "")),

@@ -97,7 +97,9 @@ def identify_players(
     ambiguous = _resolve_names(groups, doubts)
     asked: dict[frozenset[Identity], tuple[Pair, str]] = {}
     for pair in sorted(doubts, key=lambda pair: (pair[0].precedence, pair[1].precedence)):
-        if groups.is_open(*pair):
+        # Two people whom both providers tell apart are two, whatever one row says.
+        distinct = len(groups.kinds(pair[0]) & groups.kinds(pair[1])) > 1
+        if groups.is_open(*pair) and not distinct:
             asked.setdefault(frozenset(groups.of[i][0] for i in pair), (pair, doubts[pair]))
     people = [group for group in groups.all() if group[0] not in ambiguous]
     return People(people, list(ambiguous), dict(asked.values()))
@@ -167,8 +169,8 @@ def _grade(one: Identity, other: Identity, shared_matches: int) -> Grade | None:
 
 def _doubt(one: Identity, other: Identity, shared_matches: int) -> str | None:
     gap = _age_gap(one, other)
-    alike = names.resemble(one.lead.name, other.lead.name)
-    if shared_matches > 1 or (shared_matches and alike):
+    pair = one.lead.name, other.lead.name
+    if shared_matches > 1 or (shared_matches and names.resemble(*pair)):
         return "Two sources credit them with the same match"
     if gap is not None and gap > OTHER_GENERATION:
         return None
@@ -178,7 +180,11 @@ def _doubt(one: Identity, other: Identity, shared_matches: int) -> str | None:
         abroad = one.country and other.country and one.country != other.country
         if _same_era(one, other) and not (abroad and one.kind == other.kind):
             return "The same name, in the same era"
-    elif alike and gap is not None and gap <= SAME_BIRTH / 2:
+    elif (
+        gap is not None
+        and gap <= SAME_BIRTH
+        and (names.spelled_alike(*pair) or names.contains(*pair))
+    ):
         return "Similar names, with the same age and country"
     return None
 
