@@ -1,0 +1,26 @@
+from datetime import date
+
+import pytest
+
+from predictability.db.prepared import prepared
+from predictability.models.matches import Event
+from tests import factories
+
+
+@prepared
+def starts(season, name):
+    return Event.objects.filter(season=season, name=name, level="tour").values_list("start")
+
+
+def test_each_call_uses_its_own_arguments(db):
+    for year, name in ((2023, "It's %s"), (2024, "Harbour Open")):
+        factories.event(name, date(year, 3, 4))
+    assert starts(2023, "It's %s") == [(date(2023, 3, 4),)]
+    assert starts(2024, "Harbour Open") == [(date(2024, 3, 4),)]
+    assert starts(2023, "Harbour Open") == []
+
+
+def test_a_query_that_alters_an_argument_is_refused(db):
+    next_season = prepared(lambda season: Event.objects.filter(season=season + 1).values_list("pk"))
+    with pytest.raises(TypeError, match="does not pass each argument"):
+        next_season(2024)
