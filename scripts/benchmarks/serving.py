@@ -1,130 +1,149 @@
 """Time each kind of reply against a bare Django view that returns the same bytes, in one run.
 
-    python scripts/benchmarks/serving.py [--seed N] [--only TEXT]
+    python scripts/benchmarks/serving.py [--seed N] [--only TEXT] [--clock]
 
-It reads the site in TENNIS_HOME and changes nothing. Requests go through the WSGI application in
-this process and ask for gzip. Times are the median CPU time over seasons and players drawn by the
-seed. The bare view has the site's middleware, except the page cache and the API's gate.
+It serves the site in TENNIS_HOME with one granian worker on loopback, and asks for gzip. Each
+figure is a median over seasons and players that the seed draws.
 
     warm    the reply is in the page cache
     first   it is not, but the lookups that replies share are
-    cold    nothing is: the very first request of a process after a recompute
+    cold    nothing is, as for a process's very first request after a recompute
 """
 
 import argparse
-import io
+import gzip
 import os
 import random
+import re
+import socket
+import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
-from typing import Any
-from urllib.parse import unquote
 
 import django
-from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
-from django.http import HttpRequest, HttpResponse
-from django.test.utils import CaptureQueriesContext, override_settings
-from django.urls import path
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
-SAMPLES, REPEATS = 8, 5
-NOT_BARE = ("PageCacheMiddleware", "GateMiddleware")
-
-bare_reply = {"content": b""}
-
-
-def bare_view(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(bare_reply["content"])
+HERE = Path(__file__).parent
+SAMPLES = 7
+QUICK_REQUESTS, SLOW_REQUESTS = 50, 4
+ASSET = re.compile(r'(?:href|src)="(/static/[^"]+)"')
 
 
-urlpatterns = [path("bare/", bare_view)]
+class Server:
+    def __init__(self, port: int, *, by_clock: bool) -> None:
+        self.http, self.by_clock = HTTPConnection("127.0.0.1", port), by_clock
+
+    def fetch(self, url: str, forget: str = "", body: bytes | None = None) -> bytes:
+        self.http.request("GET", url, body, {"Accept-Encoding": "gzip", "Forget": forget})
+        response = self.http.getresponse()
+        if response.status != 200:
+            sys.exit(f"{url} gave {response.status}.")
+        return response.read()
+
+    def now(self) -> float:
+        return time.perf_counter() if self.by_clock else float(self.fetch("/cpu/"))
+
+    def seconds(self, url: str, forget: str = "") -> float:
+        requests = SLOW_REQUESTS if forget else QUICK_REQUESTS
+        start = self.now()
+        for _ in range(requests):
+            self.fetch(url, forget)
+        return (self.now() - start) / requests
+
+    def measure(self, url: str) -> tuple[float, ...]:
+        content = self.fetch(url)
+        self.fetch("/cpu/", body=content)
+        bare, warm = self.seconds("/bare/"), self.seconds(url)
+        first, cold = self.seconds(url, "replies"), self.seconds(url, "everything")
+        return len(content), bare, bare / warm, first / bare, cold / bare
 
 
-class BareHandler(WSGIHandler):
-    def get_response(self, request: Any) -> Any:
-        request.urlconf = __name__
-        return super().get_response(request)
+@contextmanager
+def granian() -> Iterator[int]:
+    from predictability.management.commands.web import THREADS
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options = f"--interface wsgi --no-ws --no-log --host 127.0.0.1 --port {port}"
+    command = f"-m granian {options} --blocking-threads {THREADS} serving_site:application"
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with subprocess.Popen([sys.executable, *command.split()], env=env) as process:
+        try:
+            while process.poll() is None:
+                with socket.socket() as probe:
+                    if not probe.connect_ex(("127.0.0.1", port)):
+                        break
+                time.sleep(0.1)
+            yield port
+        finally:
+            process.terminate()
 
 
-def fetch(application: WSGIHandler, url: str) -> bytes:
-    address, _, query = url.partition("?")
-    environ = {
-        "REQUEST_METHOD": "GET",
-        "PATH_INFO": unquote(address, "latin-1"),
-        "QUERY_STRING": query,
-        "HTTP_HOST": "127.0.0.1",
-        "HTTP_ACCEPT_ENCODING": "gzip",
-        "REMOTE_ADDR": "127.0.0.1",
-        "wsgi.input": io.BytesIO(),
-        "wsgi.url_scheme": "http",
-    }
-    response = application(environ, lambda status, headers: None)
-    content = b"".join(response)
-    response.close()
-    if response.status_code != 200:
-        sys.exit(f"{url} gave {response.status_code}.")
-    return content
-
-
-def seconds(application: WSGIHandler, url: str, before: Callable[[], None]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        before()
-        start = time.process_time()
-        fetch(application, url)
-        times.append(time.process_time() - start)
-    return median(times)
-
-
-def measure(site: WSGIHandler, bare: WSGIHandler, url: str) -> tuple[float, ...]:
+def cold_queries(visitor: Client, url: str) -> int:
     from predictability import caching
-
-    def forget_replies() -> None:
-        generation = caching.current_generation()
-        generation.replies.clear()
-        generation.size = 0
 
     caching.clear()
     with CaptureQueriesContext(connection) as queries:
-        bare_reply["content"] = fetch(site, url)
-        count = len(queries)
-    base = seconds(bare, "/bare/", lambda: None)
-    warm, first, cold = (
-        seconds(site, url, before) for before in (lambda: None, forget_replies, caching.clear)
+        visitor.get(url)
+    return len(queries)
+
+
+def report_heaviest(server: Server, boards: list[str]) -> None:
+    pages = {url: server.fetch(url) for url in boards}
+    url = max(pages, key=lambda each: len(pages[each]))
+    assets = set(ASSET.findall(gzip.decompress(pages[url]).decode()))
+    total = len(pages[url]) + sum(len(server.fetch(asset)) for asset in assets)
+    print(
+        f"\nThe heaviest board, {url}, is {len(pages[url]) / 1000:.1f} KB gzipped, "
+        f"and {total / 1000:.1f} KB with its {len(assets)} assets."
     )
-    return len(bare_reply["content"]), count, base, base / warm, first / base, cold / base
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="Only the addresses that contain this.")
+    parser.add_argument(
+        "--clock",
+        action="store_true",
+        help="Time round trips, not the server's CPU. They include the client and PostgreSQL.",
+    )
     options = parser.parse_args()
-    sys.path.insert(0, str(Path(__file__).parents[2]))
+    sys.path.insert(0, str(HERE.parents[1]))
     os.environ["DJANGO_SETTINGS_MODULE"] = "tennis_site.settings"
     # The throttle stays on, so that its cost is counted.
     os.environ["TENNIS_API_RATE"] = str(10**9)
     django.setup()
-    from serving_urls import URLS, draw_subjects
+    from serving_urls import URLS, board_urls, draw_subjects
 
-    site = WSGIHandler()
-    plain = [name for name in settings.MIDDLEWARE if not name.endswith(NOT_BARE)]
-    with override_settings(MIDDLEWARE=plain):
-        bare = BareHandler()
     subjects = draw_subjects(random.Random(options.seed), SAMPLES)
-    print("   KB queries  bare ms  warm rate  first cost  cold cost")
-    for url in (url for url in URLS if options.only in url):
-        rows = [measure(site, bare, url.format_map(subject)) for subject in subjects]
-        size, _, base, warm, first, cold = map(median, zip(*rows, strict=True))
-        queries = max(row[1] for row in rows)
-        print(
-            f"{size / 1024:5.1f} {queries:7} {base * 1000:8.2f} {warm:10.0%} "
-            f"{first:10.1f}x {cold:9.1f}x  {url}"
-        )
+    visitor = Client(HTTP_HOST="127.0.0.1")
+    with granian() as port:
+        server = Server(port, by_clock=options.clock)
+        print("| Address | KB | Bare, ms | Warm rate | First cost | Cold cost | Cold queries |")
+        print("|---|--:|--:|--:|--:|--:|--:|")
+        for kind in (kind for kind in URLS if options.only in kind):
+            urls = [kind.format_map(subject) for subject in subjects]
+            size, bare, warm, first, cold = map(
+                median, zip(*map(server.measure, urls), strict=True)
+            )
+            queries = sorted({cold_queries(visitor, url) for url in urls})
+            print(
+                f"| `{kind}` | {size / 1000:.1f} | {bare * 1000:.2f} | {warm:.0%} | {first:.1f}× "
+                f"| {cold:.1f}× | {', '.join(map(str, queries))} |",
+                flush=True,
+            )
+        if not options.only:
+            report_heaviest(server, board_urls())
 
 
 if __name__ == "__main__":
