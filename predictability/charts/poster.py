@@ -15,7 +15,7 @@ from predictability.charts.plot import WIDTH, Plot
 from predictability.downloads import attachment
 
 POSTER_WIDTH, POSTER_HEIGHT = 1200, 630
-PLOT_HEIGHT = 330
+PLOT_HEIGHT = 320
 FONT = "Source Sans Pro"
 # What fits a line, in characters of average width.
 TITLE_LINE, TEXT_LINE = 66, 118
@@ -43,7 +43,7 @@ def poster_svg(title: str, text: str, plot: Plot | None) -> str:
         for index, line in enumerate(wrap(text, TEXT_LINE, max_lines=3, placeholder="…"))
     )
     chart = (
-        f'<svg x="84" y="200" width="{WIDTH}" height="{plot.height}" overflow="visible">'
+        f'<svg x="84" y="212" width="{WIDTH}" height="{plot.height}" overflow="visible">'
         f"{plot.markup}</svg>"
         if plot
         else ""

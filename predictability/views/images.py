@@ -15,16 +15,22 @@ from predictability.views.lookup import board_or_404, verdict_or_404
 
 def _board_poster(board: Board) -> str:
     verdicts = extremes(board)
-    ranked = standings(board.pk)[: board.ranked]
+    title = wording.headline(board, verdicts)
+    if not verdicts:
+        return poster_svg(title, wording.board_summary(board), None)
     sentences = [
         f"{v.player.name}: {wording.finding(v.upsets, v.expected)}, in {v.matches} matches "
         f"(band {v.band_low} to {v.band_high})."
         for v in verdicts
     ]
     text = " ".join([f"{board}, {wording.source(board)}.", *sentences, wording.chance_line(board)])
-    if not ranked:
-        return poster_svg(wording.headline(board, verdicts), wording.board_summary(board), None)
-    return poster_svg(wording.headline(board, verdicts), text, funnel_plot(ranked, PLOT_HEIGHT))
+    plot = funnel_plot(standings(board.pk)[: board.ranked], PLOT_HEIGHT)
+    plot.add(
+        '<text class="end" x="100%" y="-14"><tspan class="red">▲ Wild card</tspan>'
+        '<tspan class="blue" dx="14">▼ Straight sets</tspan>'
+        '<tspan class="note" dx="14">Shaded: the typical noise band</tspan></text>'
+    )
+    return poster_svg(title, text, plot)
 
 
 def _profile_poster(verdict: Verdict) -> str:
