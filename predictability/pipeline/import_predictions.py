@@ -1,13 +1,12 @@
 """Bring in a forecaster's own history, or withdraw it again. Each file is one import."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
 
 from django.db.models import Count
 from django.utils import timezone
 
-from predictability.db.locks import exclusive
 from predictability.errors import UserError
+from predictability.models.matches import Season
 from predictability.models.record import Entry, Grade
 from predictability.pipeline.append_entries import append, next_id, writing
 from predictability.pipeline.publish import line_of
@@ -18,8 +17,7 @@ from predictability.record.entries import NOTE_LENGTH, Kind, Line, Status
 from predictability.record.reports import Report
 from predictability.sources.cells import tidy
 from predictability.sources.files import File, name_of
-from predictability.sources.fixtures import read_predictions
-from predictability.tennis import Tour
+from predictability.sources.fixtures import PastPrediction, read_predictions
 
 # Two rows that agree in these are one prediction, whichever file they came in.
 CONTENT = slice(Line._fields.index("tour"), Line._fields.index("note"))
@@ -46,50 +44,51 @@ def retract_import(batch: int, reason: str, progress: Progress = silent) -> Repo
     if not sizes:
         raise UserError(f"There is no import number {batch}.")
     progress(f"Retracting import {batch}", 0)
-    with _holding(sizes), writing() as now:
+    with writing() as now:
         if batch in retracted_imports():
             report.counts["already retracted"] = sum(sizes.values())
         else:
             append([Line(kind=Kind.RETRACTION.value, batch=batch, note=reason)], now)
             report.counts["retracted"] = sum(sizes.values())
-        for tour in sizes:
-            reconcile(tour)
+    for tour in sizes:
+        reconcile(tour)
     report.changed_tours.update(sizes)
     return report
-
-
-def _holding(tours: Iterable[str]) -> ExitStack:
-    with ExitStack() as locks:
-        for tour in sorted(tours):
-            locks.enter_context(exclusive(tour))
-        return locks.pop_all()
 
 
 def _import(file: File, report: Report) -> None:
     rows = read_predictions(file, report, timezone.now())
     tours = {row.fixture.tour for row in rows}
-    with _holding(tours), writing() as now:
-        standing = Entry.objects.filter(tour__in=tours).exclude(batch__in=retracted_imports())
+    places = _append_new(rows, tidy(name_of(file))[:NOTE_LENGTH], report)
+    # Even with nothing new: an earlier attempt may have been cut short at this point.
+    for tour in tours:
+        reconcile(tour)
+    report.changed_tours.update(
+        Season.objects.filter(tour__in=tours).values_list("tour", flat=True)
+    )
+    if places:
+        grades = Grade.objects.filter(pk__range=(min(places), max(places))).order_by("pk")
+        for entry, status, reason in grades.values_list("pk", "status", "reason"):
+            needs_a_word = status in (Status.LATE, Status.UNMATCHED, Status.PENDING)
+            why = reason[:1].lower() + reason[1:] if needs_a_word else ""
+            report.note(f"recorded and {status}", places[entry], why)
+
+
+def _append_new(rows: list[PastPrediction], name: str, report: Report) -> dict[int, str]:
+    """Returns each new entry's place in the file."""
+    with writing() as now:
+        standing = Entry.objects.exclude(batch__in=retracted_imports())
         known = set(standing.values_list(*Line._fields[CONTENT]))
-        batch, note = next_id(), tidy(name_of(file))[:NOTE_LENGTH]
-        lines, places = [], []
-        for row in rows:
-            line = line_of(row.fixture, row.p_player1, row.published_at, row.model_version)
+        batch, lines, places = next_id(), [], []
+        for fixture, p_player1, published_at, model in rows:
+            line = line_of(fixture, p_player1, published_at, model)
             if line[CONTENT] in known:
                 report.note("already recorded")
                 continue
             known.add(line[CONTENT])
-            lines.append(line._replace(kind=Kind.IMPORTED.value, batch=batch, note=note))
-            places.append(row.fixture.where)
+            lines.append(line._replace(kind=Kind.IMPORTED.value, batch=batch, note=name))
+            places.append(f"{fixture.where} ({fixture.player1} v {fixture.player2})")
         append(lines, now)
-        for tour in filter(tours.__contains__, Tour.values()) if lines else ():
-            reconcile(tour)
-        grades = Grade.objects.filter(pk__gte=batch).order_by("pk").values_list("status", "reason")
-        for where, (status, reason) in zip(places, grades, strict=True):
-            needs_a_word = status in (Status.LATE, Status.UNMATCHED, Status.PENDING)
-            why = reason[:1].lower() + reason[1:] if needs_a_word else ""
-            report.note(f"recorded and {status}", where, why)
     if lines:
-        report.details.insert(0, f"{note} is import number {batch}.")
-    # Even with nothing new: an attempt that was cut short may not have got to its recompute.
-    report.changed_tours |= {t for t in tours if Grade.objects.scored().filter(tour=t).exists()}
+        report.details.insert(0, f"{name} is import number {batch}.")
+    return dict(enumerate(places, batch))

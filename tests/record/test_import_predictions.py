@@ -40,7 +40,7 @@ def test_a_bare_publication_date_is_the_end_of_that_day():
     factories.match(ANA, BEA)
     report = bring({"published_at": "2024-03-05"}, {"published_at": "2024-03-04"})
     assert statuses() == ["late", "scored"]
-    assert "line 2: recorded and late" in text_of(report)
+    assert f"line 2 ({ANA} v {BEA}): recorded and late" in text_of(report)
 
 
 def test_importing_again_adds_only_what_is_new():
