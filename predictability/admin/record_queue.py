@@ -80,6 +80,8 @@ class FixtureNameAdmin(QueueAdmin):
         return [field for field in self.fields if editable or field != "suggested"]
 
     def save_model(self, request: HttpRequest, obj: FixtureName, form: Any, change: bool) -> None:
+        if not form.has_changed():
+            return
         obj.save()
         # An earlier choice may have been wrong, so entries that have not joined ask again.
         unjoined = Grade.objects.filter(tour=obj.tour, match_id=None)

@@ -129,7 +129,11 @@ class Grade(models.Model):
         verbose_name_plural = "predictions to join"
         indexes = [
             models.Index(fields=["day"], name="grade_by_day"),
-            models.Index(fields=["status", "day", "entry"], name="grade_by_status"),
+            # It holds every column that /performance/ filters on, so a list is paged within it.
+            models.Index(
+                fields=["status", "day", "entry", "counted", "tour", "season", "level", "surface"],
+                name="grade_by_status",
+            ),
         ]
         constraints = [
             one_of("status", Status, name="grade_status"),
@@ -155,6 +159,7 @@ class Scorecard(models.Model):
     """A tour's scored grades, summed by `record.scorecards`. It changes with them."""
 
     tour = models.CharField(max_length=3, choices=Tour.choices(), primary_key=True)
+    basis = models.JSONField(default=dict, help_text="What the last reconciliation saw.")
     packed = models.BinaryField()
     statuses = models.JSONField(default=dict, help_text="How many entries have each status.")
 

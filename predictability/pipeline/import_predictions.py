@@ -67,7 +67,7 @@ def _import(file: File, report: Report) -> None:
         Season.objects.filter(tour__in=tours).values_list("tour", flat=True)
     )
     if places:
-        grades = Grade.objects.filter(pk__range=(min(places), max(places))).order_by("pk")
+        grades = Grade.objects.filter(pk__gte=min(places), pk__lte=max(places)).order_by("pk")
         for entry, status, reason in grades.values_list("pk", "status", "reason"):
             needs_a_word = status in (Status.LATE, Status.UNMATCHED, Status.PENDING)
             why = reason[:1].lower() + reason[1:] if needs_a_word else ""

@@ -12,7 +12,7 @@ from predictability.models.fixtures import WaitingFixture
 from predictability.models.matches import Event
 from predictability.pipeline.append_entries import append, next_id, writing
 from predictability.pipeline.name_players import Roster
-from predictability.pipeline.reconcile import REACH, Ledger, case_of, load_results, reconcile
+from predictability.pipeline.reconcile import REACH, Ledger, case_of, load_results, regrade
 from predictability.progress import Progress, silent
 from predictability.queries.matchup import Fixture, forecast_fixtures, has_ratings
 from predictability.record.announcements import Announcement
@@ -125,7 +125,7 @@ def _publish(roster: Roster, announced: list[Announcement], report: Report, now:
     if recorded:
         pairs = [(case.pairing.player1, case.pairing.player2) for case in accepted]
         links = {line.id: pair for line, pair in zip(recorded, pairs, strict=True)}
-        reconcile(roster.tour, since=since, roster=roster, links=links)
+        regrade(roster, since, links)
 
 
 def _with_players(

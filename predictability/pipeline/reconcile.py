@@ -1,6 +1,6 @@
 """Reconcile: join a tour's entries to its results, and store how each one fared.
 
-Every run decides afresh, so corrections, merges and retractions all regrade by themselves.
+Whatever may have changed is decided afresh, so corrections, merges and retractions all regrade.
 """
 
 from collections import defaultdict
@@ -20,6 +20,7 @@ from predictability.models.record import Entry, Grade, Ruling, Scorecard
 from predictability.models.version import SiteVersion
 from predictability.pipeline.append_entries import insert_timed_rows
 from predictability.pipeline.name_players import Roster
+from predictability.pipeline.stale_grades import current_basis, stale_since
 from predictability.queries.record import retracted_imports
 from predictability.record import scorecards
 from predictability.record.entries import Line, Status
@@ -67,7 +68,7 @@ def case_of(line: Line, player1: int | None, player2: int | None) -> Case:
 class Ledger:
     """A tour's entries that start on or after a date, with their players and stored grades."""
 
-    def __init__(self, roster: Roster, since: date = date.min, links: Links | None = None) -> None:
+    def __init__(self, roster: Roster, since: date, links: Links | None = None) -> None:
         entries = Entry.objects.filter(tour=roster.tour, starts_on__gte=since).order_by("id")
         grades = Grade.objects.filter(tour=roster.tour, day__gte=since)
         self.stored = {row[0]: GradeRow(*row) for row in grades.values_list(*GradeRow._fields)}
@@ -94,39 +95,42 @@ class Ledger:
         return first, second
 
 
-def reconcile(
-    tour: str,
-    *,
-    since: date | None = None,
-    roster: Roster | None = None,
-    links: Links | None = None,
-) -> None:
-    """With `since`, only entries that start from then on. `links` gives new entries' players."""
+def reconcile(tour: str) -> None:
     tour = str(tour)
     with exclusive(tour):
-        roster = roster or Roster(tour)
-        ledger = Ledger(roster, since - 2 * REACH if since else date.min, links)
-        if not (ledger.cases or ledger.retracted):
+        if not Entry.objects.filter(tour=tour).exists():
             return
-        results = load_results(tour, [case.pairing for case in ledger.cases])
-        rulings = Ruling.objects.filter(entry__tour=tour).values_list("pk", *Decision._fields)
-        decisions = {entry: Decision(*decision) for entry, *decision in rulings}
-        seen = {
-            entry: (row.event_slug, row.result_seen)
-            for entry, row in ledger.stored.items()
-            if row.result_seen
-        }
-        marks = Grader(results, decisions, seen, timezone.now()).grade(ledger.cases)
-        rows = (
-            _row(case, ledger.links[case.line.id], marks.get(case.line.id, RETRACTED))
-            for case in (*ledger.cases, *ledger.retracted)
-            if since is None or case.claim.start.on >= since - REACH
-        )
-        changed = [row for row in rows if row != ledger.stored.get(row.entry_id)]
-        with transaction.atomic():
-            roster.save()
-            if changed or not Scorecard.objects.filter(tour=tour).exists():
-                _store(tour, changed, ledger.stored)
+        basis = current_basis(tour)
+        if since := stale_since(tour, basis):
+            regrade(Roster(tour), since)
+        Scorecard.objects.filter(tour=tour).exclude(basis=basis).update(basis=basis)
+
+
+def regrade(roster: Roster, since: date, links: Links | None = None) -> None:
+    """Grade the entries from a day on, under the tour's lock. `links` gives new ones' players."""
+    tour = roster.tour
+    # Entries for one match can lie weeks apart, so the edge is read and not written.
+    since = max(since, date.min + 2 * REACH) - REACH
+    ledger = Ledger(roster, since - REACH, links)
+    results = load_results(tour, [case.pairing for case in ledger.cases])
+    rulings = Ruling.objects.filter(entry__tour=tour).values_list("pk", *Decision._fields)
+    decisions = {entry: Decision(*decision) for entry, *decision in rulings}
+    seen = {
+        entry: (row.event_slug, row.result_seen)
+        for entry, row in ledger.stored.items()
+        if row.result_seen
+    }
+    marks = Grader(results, decisions, seen, timezone.now()).grade(ledger.cases)
+    rows = (
+        _row(case, ledger.links[case.line.id], marks.get(case.line.id, RETRACTED))
+        for case in (*ledger.cases, *ledger.retracted)
+        if case.claim.start.on >= since
+    )
+    changed = [row for row in rows if row != ledger.stored.get(row.entry_id)]
+    with transaction.atomic():
+        roster.save()
+        if changed or not Scorecard.objects.filter(tour=tour).exists():
+            _store(tour, changed, ledger.stored)
 
 
 def published_forecasts(tour: str) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 import calendar
 from collections import Counter, defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
@@ -51,7 +51,7 @@ class Selection:
     """Also take qualifying, Challengers and whatever else the boards leave out."""
 
     def _conditions(self) -> dict[str, Any]:
-        given = {name: value for name, value in asdict(self).items() if value}
+        given = {name: value for name, value in vars(self).items() if value}
         return given if given.pop("uncounted", False) else given | {"counted": True}
 
     def grades(self) -> QuerySet[Grade]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import date
 from typing import Any
 from urllib.parse import urlencode
@@ -17,6 +17,7 @@ from predictability.charts.calibration import calibration_figure
 from predictability.charts.record import prediction_rows, running_gap
 from predictability.charts.tables import link, number_rows
 from predictability.downloads import csv_response, wants_csv
+from predictability.models.record import Grade
 from predictability.queries import performance as scores
 from predictability.queries import record
 from predictability.queries.boards import live_boards
@@ -26,6 +27,7 @@ from predictability.stats.calibration import Assessment, assess
 from predictability.tennis import Level, Surface, Tour
 
 PAGE_SIZE = 50
+NEWEST_FIRST = ("-day", "-entry")
 MONTHS_SHOWN = 13
 ENOUGH_TO_JUDGE = 100  # Below this, the margin's normal approximation is rough.
 FIGURES = ("matches", "accuracy", "brier", "log_loss", "upsets", "expected", "margin")
@@ -61,7 +63,7 @@ def _selection(request: HttpRequest) -> Selection:
 
 
 def _query(selection: Selection, **changes: object) -> str:
-    return urlencode({name: v for name, v in (asdict(selection) | changes).items() if v})
+    return urlencode({name: v for name, v in (vars(selection) | changes).items() if v})
 
 
 def _scope(selection: Selection) -> str:
@@ -190,7 +192,7 @@ def scored_predictions(request: HttpRequest) -> HttpResponse:
         day = date.fromisoformat(text) if (text := request.GET.get("day")) else None
     except ValueError as error:
         raise Http404 from error
-    grades = selection.grades().order_by("-day", "-entry")
+    grades = selection.grades().order_by(*NEWEST_FIRST)
     if day:
         grades = grades.filter(day=day)
     if wants_csv(request):
@@ -204,7 +206,8 @@ def scored_predictions(request: HttpRequest) -> HttpResponse:
     pages = math.ceil(total.matches / PAGE_SIZE) if total else 1
     if not 1 <= page <= pages:
         raise Http404
-    rows = record.listings(grades[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    shown = grades.values("pk")[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    rows = record.listings(Grade.objects.filter(pk__in=shown).order_by(*NEWEST_FIRST))
     scope = _scope(selection) + (f" · {wording.day(day)}" if day else "")
     context = {
         "title": f"Scored predictions: {scope}",

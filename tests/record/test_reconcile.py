@@ -141,10 +141,27 @@ def test_a_corrected_result_regrades_and_leaves_the_entry_alone():
     bring()
     before = list(Entry.objects.values())
     Match.objects.filter(pk=played.pk).update(winner=played.loser, loser=played.winner)
+    Season.objects.touch("atp", 2024)
     assert only_grade().p_winner == pytest.approx(0.3)
     played.delete()
+    Season.objects.touch("atp", 2024)
     assert only_grade().p_winner is None
     assert list(Entry.objects.values()) == before
+
+
+def test_only_what_may_have_changed_is_graded_again():
+    def predict(year):
+        match(ANA, BEA, event(start=date(year, 3, 4)))
+        bring({"starts_at": f"{year}-03-05T12:00Z", "published_at": f"{year}-03-04"})
+
+    predict(2022)
+    Grade.objects.update(score="untouched")
+    predict(2024)
+    assert statuses() == ["scored", "scored"]
+    assert Grade.objects.get(pk=1).score == "untouched"
+    Season.objects.touch("atp", 2022)
+    reconcile("atp")
+    assert Grade.objects.get(pk=1).score == "6-4 6-4"
 
 
 def test_a_merge_and_its_undoing_are_followed():
