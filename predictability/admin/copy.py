@@ -179,6 +179,7 @@ class CopyAdmin(admin.ModelAdmin[Any]):
             **self.admin_site.each_context(request),
             "title": f"History of “{obj}”",
             "opts": self.opts,
+            "module_name": str(self.opts.verbose_name_plural).capitalize(),
             "object": obj,
             "rows": rows,
             "page": page,

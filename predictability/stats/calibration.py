@@ -100,7 +100,8 @@ def summarise(sums: Floats) -> Assessment | None:
         accuracy=(decided - upsets + (matches - decided) / 2) / matches,
         upsets=int(upsets),
         expected=expected,
-        margin=Z_90 * math.sqrt(variance),
+        # The half allows for whole counts, or one upset in a few matches could look unusual.
+        margin=Z_90 * math.sqrt(variance) + 0.5,
         sums=sums,
     )
 

@@ -54,6 +54,13 @@ def test_exact_forecasts_stay_within_chance_nine_times_in_ten():
     assert np.mean(covered) == pytest.approx(0.9, abs=0.03)
 
 
+@given(st.lists(st.floats(0.01, 0.49), min_size=1, max_size=12))
+def test_a_few_matches_are_called_unusual_at_most_one_time_in_ten(q):
+    scored, counts = assess(q), np.arange(len(q) + 1)
+    unusual = counts[abs(counts - scored.expected) > scored.margin]
+    assert stats.poisson_binom(q).pmf(unusual).sum() <= 0.1
+
+
 @given(st.integers(10, 300), st.floats(-3, 3), st.integers(0, 99))
 def test_the_correlation_and_its_interval_are_scipys(size, slope, seed):
     x, noise = np.random.default_rng(seed).normal(size=(2, size))
