@@ -23,6 +23,7 @@ def _example(kind: str) -> str | None:
         "profile": f"{board.get_absolute_url()}{match.winner.slug}/",
         "player": f"/players/{board.tour}/{match.winner.slug}/",
         "event": f"/events{board.get_absolute_url()}{match.event.slug}/",
+        "events": f"/events{board.get_absolute_url()}",
         "shocks": f"/shocks{board.get_absolute_url()}",
     }[kind]
 

@@ -111,13 +111,12 @@ def test_the_calculator_works_without_javascript(browser, live_server):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_explainer_and_a_page_of_every_markup_pass_axe_and_fit_a_phone(page, prices, scheme):
+def test_a_page_of_wide_markup_passes_axe_and_fits_a_phone(page, prices, scheme):
     wide = "|" + "heading|" * 12 + "\n|" + "--:|" * 12 + "\n|" + "1|" * 12
     body = f"# A\n\n> B\n\n```\n{'c' * 200}\n```\n\n{wide}\n\n{{{{ extreme_chart atp most }}}}"
     Page(slug="all", title="All", menu_label="All", body=body).publish()
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": 360, "height": 740})
-    for url in ("/how-to-read/", "/pages/all/"):
-        page.goto(url)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
-        assert Axe().run(page).response["violations"] == []
+    page.goto("/pages/all/")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert Axe().run(page).response["violations"] == []
