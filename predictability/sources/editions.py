@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import polars as pl
 
 from predictability.sources.names import name_words
+from predictability.tennis import Level
 
 LONGEST_EVENT = timedelta(days=23)  # a Grand Slam with its qualifying
 LONGEST_PAUSE = timedelta(days=7)
@@ -25,7 +26,7 @@ def editions(rows: pl.DataFrame) -> pl.DataFrame:
         ("-".join(name_words(event)), level, day, final, event)
         for event, level, day, final in days.iter_rows()
     )
-    found, held = [], dict[str, int]()
+    found = []
     current, start, previous, over = ("", ""), date.min, date.min, False
     for name, level, day, final, event in ordered:
         moved_on = day > previous and (
@@ -33,9 +34,8 @@ def editions(rows: pl.DataFrame) -> pl.DataFrame:
         )
         if (name, level) != current or moved_on:
             current, start, over = (name, level), day, False
-            held[name] = held.get(name, 0) + 1
         previous, over = day, over or final
-        key = name[:100] if held[name] == 1 else f"{name[:100]}~{held[name]}"
+        key = f"{start}-{name[:90]}" + ("" if level == Level.TOUR else f"-{level}")
         found.append((event, level, day, key, season_of(start)))
     schema = days.drop("final").schema | {"edition": pl.String, "edition_season": pl.Int16}
     return pl.DataFrame(found, schema=schema, orient="row")

@@ -10,6 +10,7 @@ from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
 PLACEHOLDER_WORD = re.compile(r"(unknown|qualifier|bye|tb[acd]|lucky|loser|alternate|[uxq])?\d*")
+SEEDING = re.compile(r"[(\[](\d{1,2}|Q|WC|LL|PR|SE|ALT)[)\]]")
 CAREER_GAP = 8
 """Seasons without a match after which a name is taken to be somebody else's."""
 
@@ -33,8 +34,9 @@ def name_key(name: str) -> str:
     )
 
 
-def given_name_first(name: str) -> str:
-    """`Sinner, Jannik` is `Jannik Sinner`, and `Martin Damm, Jr.` stays."""
+def plain_name(name: str) -> str:
+    """`Sinner, Jannik [1]` is `Jannik Sinner`, and `Martin Damm, Jr.` stays."""
+    name = SEEDING.sub("", name).strip()
     surname, _, given = (part.strip() for part in name.partition(","))
     if name_words(given) in ((), ("jr",), ("sr",)) or "," in given:
         return name

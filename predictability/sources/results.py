@@ -11,7 +11,7 @@ from predictability.errors import UserError
 from predictability.sources import cells
 from predictability.sources.codes import level_of, round_code, surface_code, tour_code
 from predictability.sources.editions import editions
-from predictability.sources.names import given_name_first, is_placeholder
+from predictability.sources.names import is_placeholder, plain_name
 from predictability.sources.providers import PART_LEVELS, FileName, Provider, Role, read_name
 from predictability.sources.tables import MissingColumns, Table, read_table
 from predictability.tennis import MAIN_DRAW, ROUND_ORDER, TOUR_LEVELS, Tour
@@ -142,7 +142,7 @@ def _typed(table: Table, tour: Tour, default_level: str) -> pl.DataFrame:
         "indoor": cells.looked_up(
             indoor, dict.fromkeys("iyt1", True) | dict.fromkeys("onf0", False), pl.Boolean
         ),
-        "surface": cells.each_value(raw["surface"].fill_null(""), surface_code, pl.String),
+        "surface": cells.each_value(_text(raw["surface"], 40), surface_code, pl.String),
         "round": cells.each_value(_id(raw["round"]), round_code, pl.String),
         "best_of": _whole(raw["best_of"], 1, 5),
         "score": _text(raw["score"], 60),
@@ -155,8 +155,8 @@ def _typed(table: Table, tour: Tour, default_level: str) -> pl.DataFrame:
 def _side_columns(raw: pl.DataFrame, side: str) -> dict[str, pl.Series]:
     """A value that cannot be true, such as an age of 2808, becomes unknown."""
     name = _text(raw[side], 120)
-    if name.str.contains(",", literal=True).any():
-        name = cells.each_value(name, given_name_first, pl.String)
+    if name.str.contains(r"[,(\[]").any():
+        name = cells.each_value(name, plain_name, pl.String)
     player = _id(raw[f"{side}_id"]).str.replace(r"(?i)^(0|-|nan?|n/a|none|null|#.*)$", "")
     served = _whole(raw[f"{side}_serve_points"], 1, 999)
     won = _whole(raw[f"{side[0]}_1stWon"], 0, 999) + _whole(raw[f"{side[0]}_2ndWon"], 0, 999)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import warnings
 import zipfile
@@ -29,6 +30,7 @@ SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 50
 MAX_COLUMNS = 1_000
 # Among all code pages, a few accented names are too little to go on: Muñoz comes out as Muńoz.
+# For the same reason, valid UTF-8 is preferred to whatever scores best.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 GRID = pl.Schema({"line": pl.Int32, "cells": pl.List(pl.String)})
 
@@ -71,7 +73,8 @@ def read_table(file: File, columns: Columns, required: Sequence[str]) -> Table:
         return layout.table(_workbook_grid(data, layout), ends_cleanly=True)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{name} is an old or encrypted workbook. Save it as .xlsx or CSV.")
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if decoded is None:
         raise UserError(f"{name} is not text in a known encoding. Save it as CSV in UTF-8.")
     text = str(decoded)

@@ -75,6 +75,20 @@ def test_a_file_as_people_save_it_gives_the_same_rows(form):
     assert (len(saved.rows), saved.set_aside) == (6, [])
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("炼亨弧锻炼亨弧锻", "utf-8"),
+        ("Bufi 👨 ✅", "utf-8"),
+        ("Søren Hélène", "cp1252"),
+        ("Иван Лесов", "cp1251"),
+    ],
+)
+def test_names_keep_their_letters(name, encoding):
+    data = f"date,event,winner,loser,score\n2024-03-04,Cup,{name},Bea Borg,6-1 6-1\n"
+    assert read_results("atp.csv", data.encode(encoding)).rows["winner_name"].item() == name
+
+
 def expanding_workbook():
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -166,6 +166,18 @@ def test_sources_that_name_another_opponent_in_a_tie_still_mean_one_match():
     assert [loser for winner, loser, *_ in results() if winner == IVO] == [LUCA]
 
 
+def test_a_team_match_with_another_round_and_score_in_each_source_is_one_match():
+    load([row(round="QF", score="6-1 6-4", tourney_name="ATP Cup")])
+    load([live(round="RR", score="6-4 6-1", tourney_name="ATP Cup")])
+    assert results() == [(IVO, LUCA, "QF", "6-1 6-4")]
+
+
+def test_a_group_match_that_the_season_file_dates_a_day_later_is_one_match():
+    load([live(round="RR", date="20261116")], "ongoing_tourneys.csv")
+    load([live(round="RR", date="20261117")], "2026.csv")
+    assert Match.objects.get().day == date(2026, 11, 17)
+
+
 def test_a_lower_source_cannot_give_a_player_a_second_opponent_in_a_round():
     load(draw())
     report = load([*draw(live)[:4], live(NOEL, SAM, "F", "6-3 6-3")])

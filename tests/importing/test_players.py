@@ -73,6 +73,13 @@ def test_a_new_surname_under_the_same_wta_id_is_the_same_player():
     assert Player.objects.get(public_id="100001").wins.count() == 2
 
 
+def test_a_sisters_name_on_an_archive_id_is_not_credited_to_its_owner():
+    sisters = [row("Mia Lund", winner_as=IVO), row("Eva Lund", OMAR, winner_as=NOEL)]
+    load(sisters, "wta_matches_2024.csv")
+    load([row("Eva Lund", winner_as=IVO, date="20250303", indoor="O")], "2025_wta.csv")
+    assert named("Mia Lund").get().wins.count() == 1
+
+
 def test_shared_matches_join_two_spellings_and_the_old_address_still_leads_there():
     load([live("Ivan Brandt", winner_as=IVO, winner_age="")])
     load([row()])

@@ -13,7 +13,7 @@ from predictability.pipeline.importing.store_files import rows_of
 from predictability.sources.codes import GROUP_ROUNDS
 from predictability.sources.providers import Provider, Role
 from predictability.sources.results import SIDES
-from predictability.tennis import ROUND_ORDER
+from predictability.tennis import ROUND_ORDER, Level
 
 DUPLICATE = "a duplicate of another row"
 COPIED = "the same match under another event id"
@@ -25,6 +25,9 @@ CONTRADICTED = "another row gives this match to the other player"
 
 PAIR = ["low", "high"]
 IN_GROUP = col("round").is_in(GROUP_ROUNDS)
+IN_TEAM = col("level").is_in([Level.TEAM_CUP.value, Level.TEAM_TIE.value])
+# In a club's league, a pair can play again another day with the same score.
+IS_PLAIN = col("provider") == Provider.OTHER.value
 Pass = tuple[Sequence[str], pl.Expr]
 """Columns that must be equal, and a further test on a pair, whose other half ends in `_right`."""
 ALWAYS = pl.lit(True)
@@ -103,8 +106,9 @@ def _load(season: int, files: Sequence[ResultsFile], credited: pl.DataFrame) -> 
 
 def _drop_repeats(choice: Choice) -> None:
     """A pair meets once in a knockout round. In a group, another score is another match."""
+    day = pl.when(IS_PLAIN).then(pl.coalesce("day", "date"))
     occasion = pl.when(IN_GROUP).then(
-        pl.concat_str("winner", "sets", pl.coalesce("day", "date"), separator="|")
+        pl.concat_str("winner", "sets", day, separator="|", ignore_nulls=True)
     )
     slot = ["node", "round", *PAIR, "occasion"]
     rows = choice.rows.with_columns(occasion=occasion)
@@ -131,7 +135,9 @@ def _outranked(own: pl.DataFrame, above: pl.DataFrame) -> pl.Series:
     )
     other_provider = col("provider") != col("provider_right")
     both_knockout = ~IN_GROUP & ~col("round_right").is_in(GROUP_ROUNDS)
-    same_occasion = ~IN_GROUP | other_provider | (col("day") == col("day_right")).fill_null(True)
+    no_round = (col("round") == "") | (col("round_right") == "")
+    same_day = (col("day") == col("day_right")).fill_null(True)
+    same_occasion = ~(IN_GROUP & IS_PLAIN) | other_provider | same_day
     passes: list[Pass] = [
         (["event_key", "round", *PAIR, "sets", "day"], ALWAYS),
         (["event_key", "round", *PAIR, "sets"], same_occasion),
@@ -141,16 +147,13 @@ def _outranked(own: pl.DataFrame, above: pl.DataFrame) -> pl.Series:
         (["event_key", *PAIR, "sets"], other_provider),
         (["round", *PAIR, "sets"], same_time & (col("sets") != "") & other_provider),
         *((["event_key", "round", side, "sets"], other_provider) for side in SIDES),
-        (
-            ["event_key", *PAIR],
-            other_provider & ((col("round") == "") | (col("round_right") == "")),
-        ),
+        (["event_key", *PAIR], other_provider & (IN_TEAM | no_round)),
     ]
     found = [pair_off(own, above, passes)["row"]]
 
     # Nobody plays twice in one knockout round, so another opponent is a disagreement.
     def places(rows: pl.DataFrame) -> pl.DataFrame:
-        knockout = rows.filter(~IN_GROUP, ~col("level").str.starts_with("team"))
+        knockout = rows.filter(~IN_GROUP, ~IN_TEAM)
         return knockout.unpivot(SIDES, index=["row", "event_key", "round"])
 
     taken = places(own).join(places(above), on=["event_key", "round", "value"], how="semi")

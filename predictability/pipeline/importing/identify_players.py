@@ -5,7 +5,7 @@ with the same age or country. A name alone joins nothing, except for rows that h
 Two ids of one provider are joined only by staff, or through another provider's id.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -84,7 +84,10 @@ def identify_players(
     with_ids = [identity for identity in identities.values() if identity.kind != NAME_ONLY]
     shared = compare_matches(files, identities)
     candidates = {*shared, *_candidates(with_ids)}
-    graded = [(grade, pair) for pair in candidates if (grade := _grade(*pair, shared[pair]))]
+    bearers = Counter(name_key(identity.lead.name) for identity in with_ids)
+    graded = [
+        (grade, pair) for pair in candidates if (grade := _grade(*pair, shared[pair], bearers))
+    ]
     graded.sort(key=lambda g: (g[0], -shared[g[1]], g[1][0].precedence, g[1][1].precedence))
     for grade, (one, other) in graded:
         clash = groups.kinds(one) & groups.kinds(other)
@@ -137,7 +140,9 @@ def _same_era(one: Identity, other: Identity) -> bool:
     return gap <= CAREER_GAP
 
 
-def _grade(one: Identity, other: Identity, shared_matches: int) -> Grade | None:
+def _grade(
+    one: Identity, other: Identity, shared_matches: int, bearers: Counter[str]
+) -> Grade | None:
     if one.kind == other.kind:
         return None
     gap = _age_gap(one, other)
@@ -148,7 +153,9 @@ def _grade(one: Identity, other: Identity, shared_matches: int) -> Grade | None:
     same_country = one.country == other.country != ""
     if one.lead.id.upper() == other.lead.id.upper():
         renamed = same_age and any(names.share_a_word(*pair) for pair in spellings)
-        if same_name or (other.kind != Provider.OTHER and (alike or renamed)):
+        # Under a name that another id has too, this may be one sister with the other's id.
+        borrowed = bearers[name_key(other.lead.name)] > 1
+        if same_name or (other.kind != Provider.OTHER and (alike or renamed) and not borrowed):
             return Grade.SAME_ID
     if gap is not None and gap > OTHER_GENERATION:
         return None
