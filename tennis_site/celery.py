@@ -25,9 +25,8 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     task_ignore_result=True,
-    # With these two, a busy worker holds back no message that an idle one could take.
-    task_acks_late=True,
-    worker_prefetch_multiplier=1,
+    # Not 1: an acknowledgement lost to a Redis restart would fill the worker's only slot for good.
+    worker_prefetch_multiplier=16,
     worker_cancel_long_running_tasks_on_connection_loss=False,
     # polars and numba use every core already, and do not survive a fork.
     worker_pool="solo",

@@ -3,15 +3,12 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from predictability.admin.large_tables import search_matches
 from predictability.admin.read_only import ReadOnlyAdmin
-from predictability.models.matches import Event
-from predictability.models.players import Player
 from predictability.models.results import Board, Prediction, Verdict
-
-MAX_SEARCH_WORDS = 6
 
 
 @admin.register(Board)
@@ -40,7 +37,7 @@ class PredictionAdmin(BoardRowsAdmin):
     # Joining first would sort every prediction with its players and event, to show a hundred.
     list_select_related = ()
     search_fields = ["winner__name", "loser__name", "event__name"]
-    search_help_text = "Names of players or events."
+    search_help_text = "Names of players or events, and a year."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).prefetch_related("board", "event", "winner", "loser")
@@ -48,14 +45,7 @@ class PredictionAdmin(BoardRowsAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
-        """Each name is compared once, not once for every match."""
-        for word in search_term.replace("\0", " ").split()[:MAX_SEARCH_WORDS]:
-            players = Player.objects.filter(name__icontains=word)
-            events = Event.objects.filter(name__icontains=word)
-            queryset = queryset.filter(
-                Q(winner__in=players) | Q(loser__in=players) | Q(event__in=events)
-            )
-        return queryset, False
+        return search_matches(queryset, search_term, season="board__season"), False
 
 
 @admin.register(Verdict)
