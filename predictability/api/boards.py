@@ -1,11 +1,12 @@
 """Seasons, and the board of each."""
 
-from django.db.models import F
+from django.db.models import Expression, F
 from rest_framework import serializers as s
 
 from predictability import wording
 from predictability.api import inputs
 from predictability.api.base import Json, PublicView, Query
+from predictability.api.columns import keys_of
 from predictability.api.lookup import find_board
 from predictability.api.paging import Page, Paged, page_of
 from predictability.api.rows import (
@@ -19,7 +20,7 @@ from predictability.models.results import Board, Verdict
 from predictability.queries.boards import extremes, live_boards
 from predictability.tennis import Reading, Source, Tour
 
-SORTS = {
+SORTS: dict[str, F | Expression] = {
     **{name: F(name) for name in ("rank", "matches", "upsets", "expected", "brier_delta")},
     "extra": F("upsets") - F("expected"),
 }
@@ -127,11 +128,9 @@ class GetBoard(PublicView):
         verdicts = Verdict.objects.filter(
             board_id=board.pk, rank__isnull=not query["ranked"], **narrowed
         )
-        count = board.ranked if query["ranked"] and not narrowed else verdicts.count()
-        key = SORTS[query["sort"].lstrip("-")]
-        verdicts = verdicts.order_by(key.desc() if query["sort"][0] == "-" else key, "rank", "pk")
+        keys = keys_of(verdicts.order_by(inputs.ordering(query, SORTS), "rank", "pk"))
         return season_row(board, origin) | page_of(
-            self.request, query, count, lambda part: verdict_rows(board, verdicts[part], origin)
+            self.request, query, len(keys), lambda part: verdict_rows(board, keys[part], origin)
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from django.db.models import Expression, F, OrderBy
 from django.http import QueryDict
 from rest_framework import serializers
 
@@ -78,6 +79,10 @@ def id_filter(help_text: str) -> serializers.CharField:
 def sort_by(names: Iterable[str], default: str) -> Choice:
     choices = [sign + name for name in names for sign in ("", "-")]
     return Choice(choices, default=default, help_text="A leading minus descends.")
+
+
+def ordering(query: Mapping[str, Any], sorts: Mapping[str, F | Expression]) -> OrderBy:
+    return OrderBy(sorts[query["sort"].lstrip("-")], descending=query["sort"].startswith("-"))
 
 
 class DateRange(Strict):

@@ -1,19 +1,21 @@
 """A season's counted matches."""
 
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
 
 from predictability.api import inputs
 from predictability.api.base import Json, PublicView, Query
+from predictability.api.columns import keys_of
 from predictability.api.lookup import filtered_player, find_board
 from predictability.api.paging import Page, Paged, page_of
 from predictability.api.rows import Match, Provenance, match_rows, provenance
 from predictability.models.matches import Event
 from predictability.models.results import Board, Prediction
-from predictability.queries.matches import UPSET
+from predictability.queries.boards import player_season
+from predictability.queries.matches import UPSET, predictions_of
 
-SORTS = {"played": "sequence", "date": "date", "p_winner": "p_winner"}
+SORTS = {"played": F("sequence"), "date": F("date"), "p_winner": F("p_winner")}
 
 
 class MatchQuery(inputs.DateRange, Paged):
@@ -39,35 +41,34 @@ class ListMatches(PublicView):
 
     def read(self, query: Query, tour: str, season: int) -> Json:
         board = find_board(tour, season)
-        narrowed = _conditions(board, query)
-        matches = Prediction.objects.filter(narrowed, board_id=board.pk)
-        count = matches.count() if narrowed else board.covered
-        name = query["sort"].lstrip("-")
-        order = (query["sort"].replace(name, SORTS[name]), "sequence")
-
-        def rows(part: slice) -> list[Json]:
-            # The page is cut first, so that names are joined to its rows alone.
-            chosen = matches.order_by(*order).values("pk")[part]
-            return match_rows(board, Prediction.objects.filter(pk__in=chosen).order_by(*order))
-
-        return provenance(board) | page_of(self.request, query, count, rows)
+        matches = _narrowed(board, query).order_by(inputs.ordering(query, SORTS), "sequence")
+        if query.keys() == {"sort", "page", "page_size"}:
+            count, keys_in = board.covered, lambda part: keys_of(matches[part])
+        else:
+            # One pass over the season gives both the count and the page.
+            keys = keys_of(matches)
+            count, keys_in = len(keys), lambda part: keys[part]
+        page = page_of(self.request, query, count, lambda part: match_rows(board, keys_in(part)))
+        return provenance(board) | page
 
 
-def _conditions(board: Board, query: Query) -> Q:
-    conditions = Q(
-        **inputs.lookups(
-            query, surface="surface", round="round", date_from="date__gte", date_to="date__lte"
-        )
-    )
-    if "upset" in query:
-        conditions &= UPSET if query["upset"] else ~UPSET
+def _narrowed(board: Board, query: Query) -> QuerySet[Prediction]:
+    matches = Prediction.objects.filter(board_id=board.pk)
     if "player" in query:
-        player = filtered_player(board.tour, query["player"]).pk
-        conditions &= Q(board_id=board.pk, winner_id=player) | Q(board_id=board.pk, loser_id=player)
-    if key := query.get("event"):
-        events = Event.objects.filter(tour=board.tour, season=board.season)
-        found = list(events.filter(Q(public_id=key) | Q(slug=key)).values_list("pk", flat=True))
-        if not found:
-            raise ValidationError({"event": [f"No event of {board} has this id or slug."]})
-        conditions &= Q(event_id__in=found)
-    return conditions
+        verdict = player_season(board, filtered_player(board.tour, query["player"]).slug)
+        matches = predictions_of(verdict) if verdict else matches.none()
+    conditions = inputs.lookups(
+        query, surface="surface", round="round", date_from="date__gte", date_to="date__lte"
+    )
+    if "event" in query:
+        conditions["event_id__in"] = _events(board, query["event"])
+    if "upset" in query:
+        matches = matches.filter(UPSET if query["upset"] else ~UPSET)
+    return matches.filter(**conditions)
+
+
+def _events(board: Board, key: str) -> list[int]:
+    named = Q(public_id=key) | Q(slug=key)
+    if keys := keys_of(Event.objects.filter(named, tour=board.tour, season=board.season)):
+        return keys
+    raise ValidationError({"event": [f"No event of {board} has this id or slug."]})

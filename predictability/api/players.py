@@ -8,6 +8,7 @@ from rest_framework.exceptions import NotFound
 from predictability import wording
 from predictability.api import inputs
 from predictability.api.base import Json, PublicView, Query
+from predictability.api.columns import keys_of
 from predictability.api.lookup import find_player, find_verdict
 from predictability.api.paging import Page, Paged, page_of
 from predictability.api.rows import Match, PlayerSeason, match_rows, verdict_row
@@ -94,12 +95,11 @@ class GetPlayer(PublicView):
 
     def read(self, query: Query, tour: str, player: str) -> Json:
         found, origin = find_player(tour, player), self.origin
-        verdicts = seasons_of(found.tour, found.pk)
+        verdicts = seasons_of(tour.lower(), found.pk)
         if not verdicts:
-            raise NotFound(f"{found} has no counted match on any board.")
-        for verdict in verdicts:
-            verdict.player = found
-        row = _player_row(found, verdicts[-1].board.season, verdicts[0].board.season, origin)
+            raise NotFound(f"{found.name} has no counted match on any board.")
+        first, last = verdicts[-1].board.season, verdicts[0].board.season
+        row = _player_row(verdicts[0].player, first, last, origin)
         return row | {"seasons": [verdict_row(verdict, origin) for verdict in verdicts]}
 
 
@@ -157,7 +157,8 @@ class GetSeries(PublicView):
 
     def read(self, query: Query, tour: str, player: str, season: int) -> Json:
         verdict = find_verdict(tour, player, season)
-        matches = match_rows(verdict.board, predictions_of(verdict).filter(HAD_A_FAVOURITE))
+        priced = keys_of(predictions_of(verdict).filter(HAD_A_FAVOURITE))
+        matches = match_rows(verdict.board, priced)
         points: list[Json] = []
         upsets, expected = 0, 0.0
         for match, (low, high) in zip(matches, verdict.band_path, strict=True):

@@ -8,6 +8,7 @@ from rest_framework.exceptions import NotFound
 
 from predictability.api import inputs
 from predictability.api.base import Json, PublicView, Query
+from predictability.api.columns import Columns, keys_of
 from predictability.api.lookup import filtered_player
 from predictability.api.paging import Page, Paged, page_of
 from predictability.models.record import Grade
@@ -16,7 +17,8 @@ from predictability.record.entries import Kind, Status
 from predictability.tennis import Level, Source, Surface, Tour
 
 KINDS = [Kind.PUBLISHED.value, Kind.IMPORTED.value]
-COLUMNS = LISTING_COLUMNS | {"player1_id": "player1__public_id", "player2_id": "player2__public_id"}
+PLAYER_IDS = {"player1_id": "player1__public_id", "player2_id": "player2__public_id"}
+ENTRIES = Columns(Grade, {**LISTING_COLUMNS, **PLAYER_IDS})
 
 
 class Prediction(s.Serializer[Any]):
@@ -49,10 +51,7 @@ class Prediction(s.Serializer[Any]):
 
 
 def _rows(grades: QuerySet[Grade]) -> list[Json]:
-    return [
-        dict(zip(COLUMNS, values, strict=True), source=Source.PUBLISHED.value)
-        for values in grades.values_list(*COLUMNS.values())
-    ]
+    return [{"source": Source.PUBLISHED.value, **row} for row in ENTRIES.read(keys_of(grades))]
 
 
 class PredictionQuery(inputs.DateRange, Paged):
@@ -93,12 +92,8 @@ class ListPredictions(PublicView):
         if "player" in query:
             player = filtered_player(query["tour"], query["player"]).pk
             grades = grades.filter(Q(player1_id=player) | Q(player2_id=player))
-
-        def rows(part: slice) -> list[Json]:
-            chosen = grades.order_by("-pk").values("pk")[part]
-            return _rows(Grade.objects.filter(pk__in=chosen).order_by("-pk"))
-
-        return page_of(self.request, query, grades.count(), rows)
+        newest = grades.order_by("-pk")
+        return page_of(self.request, query, grades.count(), lambda part: _rows(newest[part]))
 
 
 class GetPrediction(PublicView):

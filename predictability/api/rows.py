@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from predictability.api.base import Json
+from predictability.api.columns import Columns
 from predictability.models.results import Board, Prediction, Verdict
 from predictability.queries.tables import PREDICTION_COLUMNS, VERDICT_COLUMNS
 from predictability.stats.upsets import MIN_MATCHES
@@ -40,7 +40,7 @@ class PlayerSeason(Provenance):
     verdict = s.ChoiceField(
         Reading.values(), allow_null=True, help_text=f"Null below {MIN_MATCHES} matches."
     )
-    rank = s.IntegerField(allow_null=True, help_text="1 went most to form.")
+    rank = s.IntegerField(allow_null=True, help_text="1 is the most predictable.")
     matches = s.IntegerField(help_text="The sample: counted matches that had a favourite.")
     upsets = s.IntegerField(help_text="Scored and suffered.")
     upsets_scored = s.IntegerField()
@@ -82,36 +82,34 @@ def _without_board(columns: Mapping[str, str]) -> dict[str, str]:
     return {name: path for name, path in columns.items() if not path.startswith("board__")}
 
 
-VERDICT = _without_board(VERDICT_COLUMNS) | {
+VERDICT_PATHS = _without_board(VERDICT_COLUMNS) | {
     "slug": "player__slug",
     "cluster_upsets": "cluster_upsets",
 }
-MATCH = _without_board(PREDICTION_COLUMNS)
-_values_of = attrgetter(*(path.replace("__", ".") for path in VERDICT.values()))
+VERDICTS = Columns(Verdict, VERDICT_PATHS)
+MATCHES = Columns(Prediction, _without_board(PREDICTION_COLUMNS))
+_values_of = attrgetter(*(path.replace("__", ".") for path in VERDICT_PATHS.values()))
 
 
-def _verdict_row(board: Board, values: tuple[Any, ...], origin: str) -> Json:
-    row = provenance(board)
-    row.update(zip(VERDICT, values, strict=True))
-    row["verdict"] = row["verdict"] or None
-    row["extra"] = row["upsets"] - row["expected"]
-    row["page"] = f"{origin}{board.get_absolute_url()}{row['slug']}/"
-    return row
+def _verdict_row(board: Board, stored: Json, origin: str) -> Json:
+    return {
+        **provenance(board),
+        **stored,
+        "verdict": stored["verdict"] or None,
+        "extra": stored["upsets"] - stored["expected"],
+        "page": f"{origin}{board.get_absolute_url()}{stored['slug']}/",
+    }
 
 
 def verdict_row(verdict: Verdict, origin: str) -> Json:
-    return _verdict_row(verdict.board, _values_of(verdict), origin)
+    stored = dict(zip(VERDICT_PATHS, _values_of(verdict), strict=True))
+    return _verdict_row(verdict.board, stored, origin)
 
 
-def verdict_rows(board: Board, verdicts: QuerySet[Verdict], origin: str) -> list[Json]:
-    return [_verdict_row(board, row, origin) for row in verdicts.values_list(*VERDICT.values())]
+def verdict_rows(board: Board, keys: list[int], origin: str) -> list[Json]:
+    return [_verdict_row(board, stored, origin) for stored in VERDICTS.read(keys)]
 
 
-def match_rows(board: Board, predictions: QuerySet[Prediction]) -> list[Json]:
-    rows = []
-    for values in predictions.values_list(*MATCH.values()):
-        row = provenance(board)
-        row.update(zip(MATCH, values, strict=True))
-        row["upset"] = row["p_winner"] < 0.5
-        rows.append(row)
-    return rows
+def match_rows(board: Board, keys: list[int]) -> list[Json]:
+    season = provenance(board)
+    return [{**season, **row, "upset": row["p_winner"] < 0.5} for row in MATCHES.read(keys)]
