@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.urls import reverse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import serializers as s
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
@@ -81,6 +81,7 @@ class Recompute(OperatorView):
         tags=["operators"],
         summary="Queue a recompute",
         request=RecomputeRequest,
+        examples=[OpenApiExample("One season", {"tour": "atp", "season": 2024}, request_only=True)],
         responses=operator_replies({202: QueuedRuns}),
     )
     def post(self, request: Request) -> Response:
