@@ -48,7 +48,10 @@ def search_matches(matches: QuerySet[Any], text: str, season: str = "season") ->
         if len(word) == 4 and word.isascii() and word.isdigit():
             matches = matches.filter(**{season: word})
             continue
-        players = Player.objects.filter(name__icontains=word)
-        events = Event.objects.filter(name__icontains=word)
+        named = Q(name__icontains=word)
+        if len(word) < 3:  # A letter or two are in most names, unless they stand alone.
+            named = Q(name__istartswith=f"{word} ") | Q(name__iendswith=f" {word}")
+            named |= Q(name__icontains=f" {word} ")
+        players, events = Player.objects.filter(named), Event.objects.filter(named)
         matches = matches.filter(Q(winner__in=players) | Q(loser__in=players) | Q(event__in=events))
     return matches

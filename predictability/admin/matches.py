@@ -93,7 +93,7 @@ class MatchAdmin(CorrectableAdmin):
     list_filter = ["tour", "counted", "outcome", SeasonFilter]
     # Joining first would sort every match with its players and event, to show a hundred.
     list_select_related = ()
-    ordering = ["-id"]
+    ordering = ["-tour", "-season", "-counted", "-id"]  # The order of an index.
     sortable_by = ()
     search_fields = ["winner__name", "loser__name", "event__name"]
     search_help_text = f"Players, events and years. A list stops at {MOST_COUNTED:,} matches."

@@ -6,7 +6,7 @@ from predictability.sources.names import NameResolver, Person
 
 def resolver(tour: str) -> NameResolver:
     """A resolver over the tour's players, under every spelling seen. Build one for each batch."""
-    spellings = defaultdict(list)
+    spellings = defaultdict[int, list[str]](list)
     for player, lines in SourceId.objects.filter(tour=tour).values_list("player", "spellings"):
         spellings[player] += lines.splitlines()
     # A player with an origin and no seasons is in no file any more.

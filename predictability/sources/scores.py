@@ -81,7 +81,7 @@ def parse_score(text: str) -> Score:
 
 
 def _set(found: re.Match[str]) -> _Set:
-    won, lost = found["pair"] or (found["won"], found["lost"])
+    won, lost = tuple(found["pair"] or "") or (found["won"], found["lost"])
     return _Set(int(won), int(lost), bool(found["open"]), bool(found["points"]))
 
 

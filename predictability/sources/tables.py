@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import polars as pl
 from charset_normalizer import from_bytes
@@ -17,6 +17,9 @@ from charset_normalizer import from_bytes
 from predictability.errors import UserError
 from predictability.sources import files
 from predictability.sources.files import File, too_large
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 Columns = Mapping[str, Sequence[str]]
 """Each wanted column, with the other headings that it goes by, best first.
@@ -32,7 +35,7 @@ MAX_COLUMNS = 1_000
 # Among all code pages, a few accented names are too little to go on: Muñoz comes out as Muńoz.
 # For the same reason, valid UTF-8 is preferred to whatever scores best.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
-GRID = pl.Schema({"line": pl.Int32, "cells": pl.List(pl.String)})
+GRID = pl.Schema({"line": pl.Int32(), "cells": pl.List(pl.String)})
 
 EMPTY_ROW = "empty row"
 REPEATED_HEADER = "repeated header"
@@ -192,7 +195,7 @@ def _trimmed(cell: pl.Expr) -> pl.Expr:
     return pl.when(text != "").then(text)
 
 
-def _records(lines: Iterable[str], separator: str) -> "csv._reader":
+def _records(lines: Iterable[str], separator: str) -> "Reader":
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
@@ -260,7 +263,7 @@ def _sheets(data: bytes, name: str) -> dict[str, pl.DataFrame]:
             raise too_large(name, f"{files.MAX_WORKBOOK_BYTES // files.MEGABYTE} MB unzipped")
     grids, cells, characters = {}, 0, 0
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         records: list[list[str]] = []
         for row in sheet.iter_rows(values_only=True):
             records.append(["" if value is None else str(value) for value in row])
