@@ -54,6 +54,7 @@ def page(request: HttpRequest) -> HttpResponse:
         **_activity(),
         **_seasons(),
         "title": "Operations",
+        "is_nav_sidebar_enabled": False,
         "upload": forms.UploadForm(),
         "file_limit": MAX_FILE_BYTES // MEGABYTE,
         "upload_limit": settings.MAX_UPLOAD_BYTES // MEGABYTE,

@@ -32,6 +32,7 @@ MAX_FAILURES_IN_A_ROW = 8
 class SyncReport:
     notes: list[str] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
+    reached_everything: bool = True
 
     def lines(self) -> list[str]:
         return self.notes
@@ -39,6 +40,7 @@ class SyncReport:
     def refuse(self, problem: str) -> None:
         self.notes.append(problem)
         self.refused.append(problem)
+        self.reached_everything = False
 
 
 def sync(progress: Progress = silent) -> SyncReport:
@@ -71,7 +73,7 @@ def sync_results(progress: Progress = silent) -> SyncReport:
         )
         if downloads := _download(source, changed, report, portion(progress, 0, 0.4)):
             _import(downloads, report, portion(progress, 0.4, 1))
-    if not report.refused:
+    if report.reached_everything:
         SyncState.change(succeeded_at=timezone.now())
     return report
 
@@ -118,8 +120,11 @@ def _import(downloads: dict[Listed, bytes], report: SyncReport, progress: Progre
     report.notes += imported.lines()
     report.refused += imported.refused
     with transaction.atomic():
-        for file in downloads:
+        for file, content in downloads.items():
             if file.name not in imported.refused_names:
                 SyncedFile.objects.update_or_create(
                     url=file.url, defaults={"version": file.version}
                 )
+            # A file that is bad at the source may stay so for years, and the rest are current.
+            elif len(content) != file.size:
+                report.reached_everything = False

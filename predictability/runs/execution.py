@@ -77,10 +77,18 @@ def _attempt(run: Run, progress: Progress) -> None:
         logger.exception("Run %s hit a bug", run.pk)
         finish(run, error=f"A fault in the site stopped this run ({error!r}). The log has more.")
     else:
-        refused = getattr(report, "refused", False)
-        problem = "Not everything could be used. The report says why." if refused else ""
+        problem = _problem(getattr(report, "refused", False))
         finish(run, lines, problem, getattr(report, "changed_tours", ()))
-        logger.info("Run %s ended after %.1f s: %s", run.pk, time.monotonic() - start, run)
+        if not problem:
+            logger.info("Run %s done in %.1f s: %s", run.pk, time.monotonic() - start, run)
+
+
+def _problem(refused: Sequence[str] | bool) -> str:
+    if not refused:
+        return ""
+    if isinstance(refused, bool):
+        return "Not everything could be used. The report says why."
+    return refused[0] + (f" The report has {len(refused) - 1} more." if refused[1:] else "")
 
 
 def _leave_for_sweep(run: Run, error: Exception) -> None:

@@ -4,7 +4,7 @@ A handler is called as `handler(progress=..., **params)`, and with `files=[(name
 when the run has uploads. It may be called again after a crash, so it must be idempotent. It raises
 UserError, or returns a report with `lines()` and, optionally:
 
-- `refused`: if true, the run is shown as failed, with its lines;
+- `refused`: messages, or just True; the run is shown as failed, with its lines;
 - `changed_tours`: tours to recompute, besides those whose seasons were touched.
 
 That recompute follows as a run of its own, unless the kind `recomputes` by itself.

@@ -114,16 +114,22 @@ BAD_REPLIES = {
 @pytest.mark.parametrize("words", BAD_REPLIES)
 def test_a_bad_download_never_replaces_good_data_and_is_tried_again(source, monkeypatch, words):
     sync_results()
-    before = stored()
+    before, succeeded_at = stored(), SyncState.current().succeeded_at
     revised = source.files["2023.csv"] = with_winners_swapped(source.files["2023.csv"])
     source.mishaps[FILE] = [lambda handler: BAD_REPLIES[words](handler, revised)] * 3
     with monkeypatch.context() as patch:
         patch.setattr(tennismylife, "TIMEOUT", httpx.Timeout(1))
         assert words in sync_results().refused[0]
-    assert stored() == before
+    assert (stored(), SyncState.current().succeeded_at) == (before, succeeded_at)
     source.mishaps.clear()
     assert not sync_results().refused
     assert stored() != before
+
+
+def test_one_file_that_is_bad_at_the_source_is_named_but_does_not_make_the_rest_stale(source):
+    source.files["2022_challenger.csv"] = b"No header here\n"
+    assert "2022_challenger.csv" in sync().refused[0]
+    assert SyncState.current().succeeded_at
 
 
 def test_a_file_that_lost_much_of_its_content_is_refused(source):
