@@ -1,6 +1,5 @@
 """The published record, which staff can read and add to, and never change."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -17,7 +16,6 @@ from predictability.admin.operations_forms import SeveralFilesField
 from predictability.admin.read_only import ReadOnlyAdmin
 from predictability.models.fixtures import FixtureName, WaitingFixture
 from predictability.models.record import Entry, Grade
-from predictability.models.runs import Run
 from predictability.queries.record import imports
 from predictability.record import entries
 from predictability.record.announcements import FIXTURE_FIELDS, START_HELP, as_file
@@ -43,7 +41,7 @@ class FixtureForm(forms.Form):
             start = Start.from_iso(self.cleaned_data["starts_at"])
         except ValueError as error:
             raise forms.ValidationError("That is not a date in the form shown.") from error
-        if start.on < timezone.now().date() or start.earliest <= timezone.now():
+        if start.earliest <= timezone.now():
             raise forms.ValidationError(
                 "That time has passed."
                 if start.at
@@ -53,7 +51,7 @@ class FixtureForm(forms.Form):
 
 
 class FilesForm(forms.Form):
-    files = SeveralFilesField()
+    uploads = SeveralFilesField(label="Files")
 
 
 class RetractionForm(forms.Form):
@@ -70,29 +68,27 @@ class RetractionForm(forms.Form):
         ]
 
 
-Action = Callable[[Any, dict[str, Any]], Run]
-ACTIONS: dict[str, tuple[type[forms.Form], Action]] = {
-    "fixture": (
-        FixtureForm,
-        lambda user, data: runs.request("import_fixtures", {}, user, [as_file("form.csv", [data])]),
-    ),
-    "fixtures": (FilesForm, lambda user, data: runs.request("import_fixtures", user=user, **data)),
-    "predictions": (
-        FilesForm,
-        lambda user, data: runs.request("import_predictions", user=user, **data),
-    ),
-    "retraction": (RetractionForm, lambda user, data: runs.request("retract_import", data, user)),
-    "feed": (forms.Form, lambda user, data: runs.request("poll_feed", user=user)),
+# Each button's form, and the kind of run that it queues.
+ACTIONS: dict[str, tuple[type[forms.Form], str]] = {
+    "fixture": (FixtureForm, "import_fixtures"),
+    "fixtures": (FilesForm, "import_fixtures"),
+    "predictions": (FilesForm, "import_predictions"),
+    "retraction": (RetractionForm, "retract_import"),
+    "feed": (forms.Form, "poll_feed"),
 }
 
 
 def publish_page(request: HttpRequest) -> HttpResponse:
     shown = {name: form(prefix=name) for name, (form, _) in ACTIONS.items()}
     if (chosen := request.POST.get("do", "")) in ACTIONS:
-        form_class, act = ACTIONS[chosen]
+        form_class, kind = ACTIONS[chosen]
         form = shown[chosen] = form_class(request.POST, request.FILES, prefix=chosen)
         if form.is_valid():
-            messages.success(request, f"Queued: {act(request.user, form.cleaned_data)}.")
+            params = dict(form.cleaned_data)
+            files = params.pop("uploads", [])
+            if isinstance(form, FixtureForm):
+                params, files = {}, [as_file("form.csv", [params])]
+            messages.success(request, f"Queued: {runs.request(kind, params, request.user, files)}.")
             return redirect("admin:operations")
     context = {
         **admin.site.each_context(request),

@@ -69,7 +69,7 @@ class FixtureNameAdmin(QueueAdmin):
     search_fields = ["name"]
     fields = ["name", "tour", "scope", "suggested", "player", "newcomer"]
     readonly_fields = ["name", "tour", "scope"]
-    raw_id_fields = ["player"]
+    autocomplete_fields = ["player"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """A name that is still needed comes back by itself."""
@@ -129,7 +129,7 @@ class RulingForm(forms.ModelForm[Grade]):
         )
         self.fields["match"].queryset = matches.select_related("event", "winner", "loser")  # type: ignore[attr-defined]
         if ruling := Ruling.objects.filter(pk=grade.pk).first():
-            self.initial |= {"match": grade.match_id, "void_reason": ruling.void_reason}
+            self.initial.update(match=grade.match_id, void_reason=ruling.void_reason)
 
     def clean(self) -> None:
         if self.cleaned_data.get("match") and self.cleaned_data.get("void_reason"):

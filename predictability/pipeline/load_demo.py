@@ -40,7 +40,8 @@ def load_demo(progress: Progress = silent, size: Size = DEMO, today: date | None
     if seal := Seal.objects.last():
         record_from = seal.day + timedelta(days=2)
     progress("Simulating two tours", 0)
-    files, to_record = [], defaultdict[Tour, list[Played]](list)
+    files: list[tuple[str, bytes]] = []
+    to_record: dict[Tour, list[Played]] = defaultdict(list)
     for tour in Tour:
         circuit = Circuit(tour, replace(size, seasons=today.year - first + 1), SEED)
         for season, matches in circuit.seasons(today.year):

@@ -71,7 +71,7 @@ class Selection:
 
     def by_day(self) -> dict[date, Assessment]:
         """This reads each prediction, so narrow it to a month first where speed matters."""
-        days = defaultdict(list)
+        days: dict[date, list[Any]] = defaultdict(list)
         for day, p_winner in self.grades().order_by("day").values_list("day", "p_winner"):
             days[day].append(p_winner)
         return {day: found for day, chances in days.items() if (found := assess(chances))}

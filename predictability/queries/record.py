@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max, Min, QuerySet
 
 from predictability.caching import per_version
-from predictability.models.record import Entry, Grade, Seal
+from predictability.models.record import Entry, Grade, GradeQuerySet, Seal
 from predictability.record.entries import HEADER, Kind, Line, encoded
 
 
@@ -50,7 +50,7 @@ def listings(grades: QuerySet[Grade]) -> list[Listing]:
     return list(map(Listing._make, grades.values_list(*LISTING_COLUMNS.values())))
 
 
-def between(first: date, last: date, tour: str = "") -> QuerySet[Grade]:
+def between(first: date, last: date, tour: str = "") -> GradeQuerySet:
     """Every entry for matches on these days, whatever became of it."""
     grades = Grade.objects.filter(day__range=(first, last))
     return grades.filter(tour=tour) if tour else grades

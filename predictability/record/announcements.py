@@ -36,7 +36,7 @@ class Announcement(NamedTuple):
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Announcement":
-        return cls(**fields | {"start": Start.from_iso(fields["start"])})
+        return cls(**fields)._replace(start=Start.from_iso(fields["start"]))
 
 
 def as_file(name: str, fixtures: Sequence[Mapping[str, object]]) -> tuple[str, bytes]:

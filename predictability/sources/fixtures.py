@@ -20,7 +20,7 @@ from predictability.record.timing import Start, in_utc
 from predictability.sources import codes, names
 from predictability.sources.cells import moments, tidy
 from predictability.sources.files import File, too_large
-from predictability.sources.tables import Table, read_table
+from predictability.sources.tables import Columns, Table, read_table
 from predictability.tennis import FIRST_BOARD_SEASON
 
 MAX_PREDICTIONS = 200_000
@@ -37,7 +37,7 @@ SHARED_COLUMNS = {
     "player1": ["player1_name", "p1"],
     "player2": ["player2_name", "p2"],
 }
-FIXTURE_COLUMNS = SHARED_COLUMNS | {column: [] for column in OPTIONAL_FIELDS}
+FIXTURE_COLUMNS: Columns = {**SHARED_COLUMNS, **dict.fromkeys(OPTIONAL_FIELDS, ())}
 PREDICTION_COLUMNS = SHARED_COLUMNS | {
     "published_at": ["published"],
     "p_player1": ["probability", "p"],

@@ -107,7 +107,7 @@ def _filters(selection: Selection) -> list[dict[str, Any]]:
         return [choice for choice in choices if choice[0] in present]
 
     seasons = sorted({*cells["season"].tolist(), selection.season or 0} - {0}, reverse=True)
-    options = {
+    options: dict[str, list[tuple[Any, str]]] = {
         "tour": Tour.choices(),
         "season": [(season, str(season)) for season in seasons],
         "surface": found("surface", Surface.choices()),
@@ -200,7 +200,7 @@ def scored_predictions(request: HttpRequest) -> HttpResponse:
             "scored-predictions.csv", record.Listing._fields, record.listings(grades)
         )
     if day:
-        total = assess(list(grades.values_list("p_winner", flat=True)))
+        total = assess([p for p in grades.values_list("p_winner", flat=True) if p is not None])
     else:
         total = scores.overall(selection.cells())
     pages = math.ceil(total.matches / PAGE_SIZE) if total else 1

@@ -1,6 +1,7 @@
 from datetime import date, datetime
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from predictability.pipeline.backtest import backtest
@@ -29,4 +30,5 @@ def players(db):
 
 @pytest.fixture
 def ratings(players, clock):
-    backtest("atp").save()
+    with transaction.atomic():
+        backtest("atp").save()

@@ -1,4 +1,5 @@
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import Group, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -52,9 +53,9 @@ def test_the_form_keeps_what_was_typed_when_the_start_will_not_do(operator, star
 
 
 def test_uploads_publish_and_import_and_an_import_can_be_retracted(operator):
-    submit(operator, "fixtures", files=SimpleUploadedFile(*table(FIXTURE)))
+    submit(operator, "fixtures", uploads=SimpleUploadedFile(*table(FIXTURE)))
     history = table(PREDICTION, {"event": "Lake Open"})
-    submit(operator, "predictions", files=SimpleUploadedFile(*history))
+    submit(operator, "predictions", uploads=SimpleUploadedFile(*history))
     work()
     submit(operator, "retraction", batch=2, reason="The wrong file")
     work()
@@ -119,3 +120,31 @@ def test_the_api_names_a_bad_value_and_queues_nothing(client):
     assert reply.status_code == 400
     assert "starts_at" in reply.text
     assert not Run.objects.exists()
+
+
+@pytest.mark.browser
+def test_an_operator_publishes_a_fixture_and_settles_its_name_in_a_browser(
+    operator, page, live_server, settings
+):
+    session = operator.cookies[settings.SESSION_COOKIE_NAME]
+    page.context.add_cookies(
+        [{"name": session.key, "value": session.value, "url": live_server.url}]
+    )
+    page.goto(PUBLISH)
+    assert Axe().run(page, context="#content").response["violations"] == []
+    typed = {"Event": "Lake Open", "Start": "2024-03-05 12:00", "Player": "Nina", "Opponent": BEA}
+    for label, text in typed.items():
+        page.get_by_label(f"{label}:").fill(text)
+    page.get_by_role("button", name="Publish", exact=True).click()
+    page.wait_for_url("**/operations/")
+    work()
+    page.goto(PUBLISH)
+    page.get_by_role("link", name="1 name").click()
+    page.get_by_role("link", name="Nina").click()
+    page.locator(".field-player .select2-selection").click()
+    page.keyboard.type("Corvetti")
+    page.get_by_role("option", name=ANA).click()
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.wait_for_selector(".messagelist")
+    work()
+    assert Grade.objects.get().player1.name == ANA
