@@ -79,7 +79,7 @@ def recompute(request: HttpRequest, form: Form) -> str:
 
 def upload(request: HttpRequest, form: Form) -> str:
     params = dict(form.cleaned_data)
-    files = params.pop("files")
+    files = params.pop("results")
     return _queued(runs.request("import_results", params, request.user, files))
 
 

@@ -58,7 +58,7 @@ class SeveralFilesField(forms.FileField):
             raise forms.ValidationError("Choose at least one file.")
         return [self._read(upload) for upload in data]
 
-    def _read(self, upload: UploadedFile) -> tuple[str, bytes]:
+    def _read(self, upload: "UploadedFile[bytes]") -> tuple[str, bytes]:
         name = upload.name or ""
         if (upload.size or 0) > MAX_FILE_BYTES:
             raise forms.ValidationError(str(too_large(name, f"{MAX_FILE_BYTES // MEGABYTE} MB")))
@@ -66,7 +66,7 @@ class SeveralFilesField(forms.FileField):
 
 
 class UploadForm(forms.Form):
-    files = SeveralFilesField()
+    results = SeveralFilesField(label="Files")
     tour = forms.ChoiceField(
         choices=[("", "As the file's name says"), *Tour.choices()], required=False
     )

@@ -6,14 +6,16 @@ from predictability.admin import operations
 from predictability.admin.read_only import ReadOnlyAdmin
 from predictability.models.runs import Run
 
+SUMMARY = ("title", "status", "created_at", "finished_at", "attempts", "requested_by")
+
 
 @admin.register(Run)
 class RunAdmin(ReadOnlyAdmin):
-    list_display = ["title", "status", "created_at", "finished_at", "attempts", "requested_by"]
+    list_display = SUMMARY
     list_filter = ["status", "kind"]
     list_select_related = ["requested_by"]
     search_fields = ["title"]
-    fields = [*list_display, "error", "what_changed"]
+    fields = [*SUMMARY, "error", "what_changed"]
 
     def get_urls(self) -> list[URLPattern]:
         return operations.urls() + super().get_urls()

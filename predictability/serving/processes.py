@@ -16,7 +16,7 @@ from django.db import connections
 from predictability.errors import UserError
 
 SUPERVISED = "TENNIS_SUPERVISED"
-STOP_SECONDS = 5
+STOP_SECONDS = 8
 RESTART_SECONDS = 3
 
 logger = logging.getLogger(__name__)
@@ -97,7 +97,9 @@ def _end(children: "list[subprocess.Popen[bytes]]") -> None:
         try:
             child.wait(max(deadline - time.monotonic(), 0.1))
         except subprocess.TimeoutExpired:
-            logger.warning("Stopped in mid-work. An unfinished run is repeated on the next start.")
+            logger.warning(
+                "Ended a busy process. Any unfinished run is repeated on the next start."
+            )
             os.killpg(child.pid, signal.SIGKILL)
             child.wait()
 

@@ -146,4 +146,4 @@ class Staff:
         return self.post(f"{OPERATIONS}recompute/", **scope)
 
     def upload(self, name, content):
-        return self.post(f"{OPERATIONS}upload/", files={"files": (name, content)})
+        return self.post(f"{OPERATIONS}upload/", files={"results": (name, content)})

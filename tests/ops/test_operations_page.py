@@ -44,7 +44,7 @@ def live_boards():
 
 def test_an_upload_is_imported_and_recomputed_and_staff_can_go_back(operator, tiny_site):
     before = live_boards()
-    press(operator, "upload", files=revision())
+    press(operator, "upload", results=revision())
     assert live_boards() == before
     work()
     assert live_boards() != before
@@ -57,14 +57,14 @@ def test_an_upload_is_imported_and_recomputed_and_staff_can_go_back(operator, ti
 
 def test_a_dry_run_changes_nothing(operator, tiny_site):
     revisions = set(Season.objects.values_list("revision"))
-    press(operator, "upload", files=revision(), dry_run="on")
+    press(operator, "upload", results=revision(), dry_run="on")
     work()
     assert Run.objects.get().status == "done"
     assert set(Season.objects.values_list("revision")) == revisions
 
 
 def test_a_bad_upload_is_explained_and_its_name_stays_text(operator):
-    press(operator, "upload", files=SimpleUploadedFile("<img src=x>.csv", b"Dear diary\n"))
+    press(operator, "upload", results=SimpleUploadedFile("<img src=x>.csv", b"Dear diary\n"))
     work()
     run = Run.objects.get()
     assert run.status == "failed"
@@ -76,9 +76,9 @@ def test_a_bad_upload_is_explained_and_its_name_stays_text(operator):
 
 def test_uploads_past_the_limits_are_refused_before_any_run(operator, settings, monkeypatch):
     monkeypatch.setattr("predictability.admin.operations_forms.MAX_FILE_BYTES", 100)
-    assert "past the limit" in press(operator, "upload", files=revision())
+    assert "past the limit" in press(operator, "upload", results=revision())
     settings.MAX_UPLOAD_BYTES = 1000
-    assert operator.post(f"{OPERATIONS}upload/", {"files": revision()}).status_code == 413
+    assert operator.post(f"{OPERATIONS}upload/", {"results": revision()}).status_code == 413
     assert not Run.objects.exists()
 
 

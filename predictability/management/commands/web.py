@@ -1,3 +1,4 @@
+import gc
 import os
 from argparse import ArgumentParser
 from importlib import import_module
@@ -38,6 +39,7 @@ class Command(ServingCommand):
         import_module("tennis_site.wsgi")
         import_module(settings.ROOT_URLCONF)
         connections.close_all()
+        gc.freeze()  # The workers then share those pages, and their collections skip them.
         processes.stop_with_supervisor()
         Granian(
             "tennis_site.wsgi:application",
