@@ -34,7 +34,7 @@ def prepared(
 
     def rows(*arguments: *Arguments) -> list[tuple[Any, ...]]:
         compiler, sql, params, markers = compiled(*map(type, arguments))
-        given = dict(zip(markers, arguments, strict=True))
+        given: dict[Any, Any] = {marker: arguments[at] for at, marker in enumerate(markers)}
         with connection.cursor() as cursor:
             cursor.execute(sql, [given.get(param, param) for param in params])
             return list(compiler.results_iter([cursor.fetchall()], tuple_expected=True))

@@ -14,10 +14,10 @@ class SiteVersion(models.Model):
     def __str__(self) -> str:
         return self.token
 
-    @classmethod
-    def bump(cls) -> None:
-        cls.objects.bulk_create(
-            [cls(id=1, token=uuid4().hex)],
+    @staticmethod
+    def bump() -> None:
+        SiteVersion.objects.bulk_create(
+            [SiteVersion(id=1, token=uuid4().hex)],
             update_conflicts=True,
             update_fields=["token"],
             unique_fields=["id"],

@@ -103,7 +103,7 @@ def _season_of(board_id: int, tour: str, slug: str) -> QuerySet[Verdict, Any]:
 
 
 def _verdict(board: Board, row: tuple[Any, ...]) -> Verdict:
-    verdict = Verdict(*row[: len(VERDICT_FIELDS)])
-    verdict.player = Player(*row[len(VERDICT_FIELDS) :])
+    verdict = Verdict.from_db("default", VERDICT_FIELDS, row[: len(VERDICT_FIELDS)])
+    verdict.player = Player.from_db("default", PLAYER_FIELDS, row[len(VERDICT_FIELDS) :])
     verdict.board = board
     return verdict

@@ -1,7 +1,8 @@
 """How a visitor narrows and sorts a board."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
@@ -10,7 +11,8 @@ from predictability.queries.boards import Standing
 from predictability.tennis import Reading
 
 
-class Column(NamedTuple):
+@dataclass(frozen=True)
+class Column:
     label: str
     key: Callable[[Standing], Any]
     descends_first: bool = True
@@ -27,7 +29,8 @@ COLUMNS = {
 DEFAULT_SORT = "rank"
 
 
-class Heading(NamedTuple):
+@dataclass(frozen=True)
+class Heading:
     name: str
     label: str
     query: str
@@ -46,7 +49,8 @@ class BoardFilter(forms.Form):
         return str(self.cleaned_data["country"]).upper()
 
 
-class Selection(NamedTuple):
+@dataclass(frozen=True)
+class Selection:
     verdict: str = ""
     country: str = ""
     min_matches: int | None = None
@@ -66,7 +70,7 @@ class Selection(NamedTuple):
 
     def query(self, **changes: str) -> str:
         return urlencode(
-            {name: value for name, value in (self._asdict() | changes).items() if value}
+            {name: value for name, value in (vars(self) | changes).items() if value}
         )
 
     def headings(self) -> list[Heading]:
