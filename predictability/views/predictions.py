@@ -20,7 +20,7 @@ from predictability.record.entries import NOT_STANDING
 from predictability.stats.calibration import assess
 from predictability.tennis import ROUND_ORDER
 
-DAYS_AHEAD = timedelta(days=14)
+DAYS_AHEAD = timedelta(days=366)
 
 
 def _days(rows: list[Listing]) -> list[dict[str, Any]]:
