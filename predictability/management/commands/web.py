@@ -1,10 +1,7 @@
-import gc
 import os
 from argparse import ArgumentParser
-from importlib import import_module
 from typing import Any
 
-from django.conf import settings
 from django.db import connections
 from granian import Granian
 from granian.constants import Interfaces
@@ -15,6 +12,7 @@ from predictability.management.serving import ServingCommand
 from predictability.serving import processes
 
 WORKERS = min(os.cpu_count() or 1, 4)
+# More threads serve no faster, but a save that waits for SQLite must not hold up visitors.
 THREADS = 4
 
 
@@ -35,14 +33,11 @@ class Command(ServingCommand):
             raise UserError("--workers and --threads must be at least 1.")
         processes.require_free_port(options["host"], options["port"])
         self.announce_administrator()
-        # Loaded once here, the site is ready in every worker as soon as that is forked.
-        import_module("tennis_site.wsgi")
-        import_module(settings.ROOT_URLCONF)
         connections.close_all()
-        gc.freeze()  # The workers then share those pages, and their collections skip them.
         processes.stop_with_supervisor()
         Granian(
-            "tennis_site.wsgi:application",
+            "tennis_site.web_worker:load",
+            factory=True,
             address=options["host"],
             port=options["port"],
             interface=Interfaces.WSGI,
