@@ -1,10 +1,5 @@
 FROM python:3.12-slim-bookworm
 
-# Fonts for the preview images.
-RUN apt-get update \
-    && apt-get install -y --no-install-recommends fonts-dejavu-core \
-    && rm -rf /var/lib/apt/lists/*
-
 COPY requirements.txt /source/
 RUN pip install --no-cache-dir -r /source/requirements.txt
 COPY . /source

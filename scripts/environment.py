@@ -5,6 +5,7 @@ Uses the standard library alone, since it runs before anything is installed.
 
 import fcntl
 import hashlib
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -29,7 +30,9 @@ def prepare(requirements: str) -> None:
     wanted = {entry(BASE), entry(requirements)}
     if wanted <= installed:
         return
-    print(f"Installing {requirements} into {ENVIRONMENT}. This happens once.", file=sys.stderr)
+    print(
+        f"Installing {requirements} into {ENVIRONMENT}. This takes a minute, once.", file=sys.stderr
+    )
     # Without a receipt, whatever an interrupted install leaves behind is thrown away next time.
     RECEIPT.unlink(missing_ok=True)
     if installed != {entry(BASE)}:
@@ -39,7 +42,7 @@ def prepare(requirements: str) -> None:
 
 
 def call(*command: str | Path) -> None:
-    if subprocess.run(command, stdout=sys.stderr).returncode:
+    if subprocess.run(command, stdout=sys.stderr, close_fds=False).returncode:
         sys.exit("The installation failed, for the reason above. Run this again to retry.")
 
 
@@ -48,6 +51,8 @@ if __name__ == "__main__":
         ENVIRONMENT.parent.mkdir(exist_ok=True)
         with (ENVIRONMENT.parent / "scripts.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
+            # A pip that outlives this process then keeps the next start waiting.
+            os.set_inheritable(lock.fileno(), True)
             prepare(sys.argv[1])
     except OSError as error:
         sys.exit(f"The installation failed: {error}")
