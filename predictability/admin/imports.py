@@ -46,7 +46,7 @@ class ResultsFileAdmin(InputAdmin):
     list_filter = ["tour", "provider"]
     search_fields = ["name"]
     ordering = ["-imported_at"]
-    fields = [*list_display, "role", "seasons"]
+    fields = ["name", "tour", "provider", "role", "seasons", "row_count", "imported_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ResultsFile]:
         return super().get_queryset(request).defer("rows")
@@ -60,4 +60,4 @@ class CorrectionAdmin(InputAdmin):
     search_fields = ["description", "note"]
     ordering = ["-decided_at"]
     readonly_fields = ["summary"]
-    fields = list_display
+    fields = ["description", "tour", "summary", "applied", "note", "decided_by", "decided_at"]

@@ -102,7 +102,10 @@ class IdentityQuestionAdmin(ReadOnlyAdmin):
     ]
     actions = ["merge", "separate", "undo"]
     readonly_fields = ["players"]
-    fields = [*list_display, "players", "decided_by", "decided_at"]
+    fields = [
+        *("first_description", "second_description", "players", "reason"),
+        *("answer", "decided_by", "decided_at"),
+    ]
 
     def has_answer_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("predictability.change_identityquestion")

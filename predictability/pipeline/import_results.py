@@ -5,9 +5,13 @@ changes nothing, and does not stop the others. The outcome depends on which file
 never on the order in which they came.
 """
 
-from collections import Counter, defaultdict
+import gc
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from django.db import transaction
@@ -28,6 +32,7 @@ from predictability.tennis import Tour
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
 REPORTS_KEPT = 100
+TURN_SHARES = {Tour.ATP: (0, 0.65), Tour.WTA: (0.65, 1)}
 READING_SHARE = 0.25
 REPLACED = "replaced by a later file of this import"
 
@@ -46,23 +51,22 @@ def import_results(
     report = Report(dry_run)
     found = list(_expand(files, report))
     read = partial(_read, tour=Tour(tour) if tour else None, stored=_stored(found))
-    by_tour = defaultdict(list)
-    for done, (file, reading) in enumerate(ahead(read, found, threads=2)):
-        progress(f"Reading {name_of(file)}", READING_SHARE * done / len(found))
-        try:
-            result = reading.result()
-        except OtherKind as kind:
-            report.passed_over.append(f"{name_of(file)}: skipped, a file of {kind}")
-        except UserError as error:
-            report.refuse(_as_given(file), str(error))
-        else:
-            if isinstance(result, Incoming):
-                by_tour[result.file.tour].append((file, result))
-            report.files.append(result.report if isinstance(result, Incoming) else result)
-    for done, (its_tour, arrivals) in enumerate(sorted(by_tour.items())):
-        share = (1 - READING_SHARE) / len(by_tour)
-        start = READING_SHARE + done * share
-        _write(its_tour, arrivals, report, force, portion(progress, start, start + share))
+    # Files named for the WTA come last, so that they are read while the ATP is being written.
+    turns = {
+        Tour.ATP: [file for file in found if read_name(name_of(file)).tour is not Tour.WTA],
+        Tour.WTA: [file for file in found if read_name(name_of(file)).tour is Tour.WTA],
+    }
+    readings = ahead(read, chain(*turns.values()), threads=2, lead=len(found))
+    arrivals: list[tuple[File, Incoming]] = []
+    with closing(readings), _rare_garbage_collection():
+        for its_tour, its_files in turns.items():
+            step = portion(progress, *TURN_SHARES[its_tour])
+            for done, (file, reading) in enumerate(islice(readings, len(its_files))):
+                step(f"Reading {name_of(file)}", READING_SHARE * done / len(its_files))
+                if incoming := _received(file, reading, report):
+                    arrivals.append((file, incoming))
+            if ready := [pair for pair in arrivals if pair[1].file.tour == its_tour]:
+                _write(its_tour.value, ready, report, force, portion(step, READING_SHARE, 1))
     if not dry_run and (report.files or report.refused):
         _keep(report)
     return report
@@ -74,6 +78,34 @@ def apply_corrections(tour: str, progress: Progress = silent) -> Report:
     with exclusive(tour), transaction.atomic():
         derive(tour, {}, report, progress)
     return report
+
+
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """Millions of short-lived rows would have the collector walk every cached name many times."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def _received(
+    file: File, reading: Future[Incoming | FileReport], report: Report
+) -> Incoming | None:
+    try:
+        result = reading.result()
+    except OtherKind as kind:
+        report.passed_over.append(f"{name_of(file)}: skipped, a file of {kind}")
+    except UserError as error:
+        report.refuse(_as_given(file), str(error))
+    else:
+        if isinstance(result, Incoming):
+            report.files.append(result.report)
+            return result
+        report.files.append(result)
+    return None
 
 
 def _as_given(file: File) -> str:

@@ -43,11 +43,9 @@ def tidy(text: str) -> str:
 
 def numbers(values: pl.Series, *, whole: bool = False) -> pl.Series:
     """Floats, and null for what is no number. In `whole` numbers, 1,250 and 1.250 are 1250."""
-    plain = values.cast(pl.Float64, strict=False)
-    if plain.null_count() == values.null_count() and not (
-        whole and values.str.contains(".", literal=True).any()
-    ):
-        return plain
+    plain = values.cast(pl.Int64 if whole else pl.Float64, strict=False)
+    if plain.null_count() == values.null_count():
+        return plain.cast(pl.Float64)
     text = values.str.normalize("NFKC")
     if whole:
         ungrouped = text.str.replace(r"[.,]0{1,2}$", "").str.replace_all(r"\D", "")

@@ -56,6 +56,7 @@ LEVELS_BY_NAME = (
     (r"^itf\b|\b(futures|satellite)\b|^[mw][1-4]\d\b|\b[1-4]\dk$", Level.ITF),
     (r"^w([5-9]\d|100)\b|\b([5-9]\d|100)k$", Level.CHALLENGER),
 )
+NAME_RULES = [(re.compile(rule), level) for rule, level in LEVELS_BY_NAME]
 SLAMS = re.compile(r"(australian|french|u\.?s\.?) open|roland.garros|wimbledon")
 CHALLENGER_PRIZE = 50  # thousands of dollars
 
@@ -100,7 +101,8 @@ def level_of(code: str, event: str, tour: str) -> Level | None:
         coded = coded or (Level.CHALLENGER if int(prize[1]) >= CHALLENGER_PRIZE else Level.ITF)
     elif word in ("", "ATP", "WTA"):
         coded = Level.SLAM if SLAMS.fullmatch(event.lower()) else Level.TOUR
-    named = next((level for rule, level in LEVELS_BY_NAME if re.search(rule, event.lower())), None)
+    name = event.lower()
+    named = next((level for rule, level in NAME_RULES if rule.search(name)), None)
     if word == "C" and tour == Tour.WTA and named is Level.ITF:
         return named  # Before 1996 the archive gives the whole women's circuit this code.
     if coded in (Level.SLAM, Level.CHALLENGER, Level.ITF, Level.EXHIBITION, Level.JUNIOR):

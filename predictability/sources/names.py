@@ -9,29 +9,30 @@ from typing import NamedTuple
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
+WORD = re.compile("[a-z0-9]+")
 PLACEHOLDER_WORD = re.compile(r"(unknown|qualifier|bye|tb[acd]|lucky|loser|alternate|[uxq])?\d*")
 SEEDING = re.compile(r"[(\[](\d{1,2}|Q|WC|LL|PR|SE|ALT)[)\]]")
 CAREER_GAP = 8
 """Seasons without a match after which a name is taken to be somebody else's."""
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**19)
 def name_words(name: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[a-z0-9]+", re.sub(r"['`]", "", anyascii(name).lower())))
+    letters = (name if name.isascii() else anyascii(name)).lower()
+    return tuple(WORD.findall(letters.replace("'", "").replace("`", "")))
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**19)
 def name_key(name: str) -> str:
     """The same for any accents, letter case, hyphens or spacing, and with the surname first.
 
     It reads the letters as a ring, so `Soonwoo Kwon` and `Kwon Soon-Woo` need no word breaks.
     """
     letters = "".join(name_words(name))
-    lowest = min(letters, default="")
-    return min(
-        (letters[at:] + letters[:at] for at, letter in enumerate(letters) if letter == lowest),
-        default="",
-    )
+    key, lowest, at = letters, min(letters, default=" "), 0
+    while (at := letters.find(lowest, at + 1)) > 0:
+        key = min(key, letters[at:] + letters[:at])
+    return key
 
 
 def plain_name(name: str) -> str:
@@ -43,7 +44,7 @@ def plain_name(name: str) -> str:
     return f"{given} {surname}".strip()[: len(name)]
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**19)
 def is_placeholder(name: str) -> bool:
     """A slot in a draw, such as `U Unknown` or `Qualifier 1`, rather than a person."""
     words = name_words(name)

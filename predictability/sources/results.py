@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import polars as pl
 from polars import col
@@ -52,6 +53,7 @@ OTHER_KINDS = {
     "players": {"namefirst", "dob", "birthdate"},
 }
 DAYS_SINCE = 2026  # From this season TennisMyLife dates each ATP tour match by its own day.
+NO_ID = r"(?i)^(?:0|-|nan?|n/a|none|null|#.*)$"
 FIRST_SEASON = 1870
 
 
@@ -157,17 +159,20 @@ def _side_columns(raw: pl.DataFrame, side: str) -> dict[str, pl.Series]:
     name = _text(raw[side], 120)
     if name.str.contains(r"[,(\[]").any():
         name = cells.each_value(name, plain_name, pl.String)
-    player = _id(raw[f"{side}_id"]).str.replace(r"(?i)^(0|-|nan?|n/a|none|null|#.*)$", "")
+    player = _id(raw[f"{side}_id"])
+    if player.str.contains(NO_ID).any():
+        player = player.str.replace(NO_ID, "")
     served = _whole(raw[f"{side}_serve_points"], 1, 999)
     won = _whole(raw[f"{side[0]}_1stWon"], 0, 999) + _whole(raw[f"{side[0]}_2ndWon"], 0, 999)
     sound = (won <= served).fill_null(False)
     age = cells.numbers(raw[f"{side}_age"])
-    nobody = cells.each_value(name, is_placeholder, pl.Boolean) & ((name != "") | (player == ""))
+    placeholders = list(filter(is_placeholder, name.unique().to_list()))
+    nobody = name.is_in(placeholders) & ((name != "") | (player == ""))
     return {
         f"{side}_id": player,
         f"{side}_name": name,
         f"{side}_is_nobody": nobody,
-        f"{side}_country": _code(raw[f"{side}_country"], "[A-Z]{3}").replace("UNK", ""),
+        f"{side}_country": _code(raw[f"{side}_country"], "(?!UNK)[A-Z]{3}"),
         f"{side}_entry": _code(raw[f"{side}_entry"], "[A-Z]{1,4}"),
         f"{side}_age": _where(age, age.is_between(8, 90)),
         f"{side}_rank": _whole(raw[f"{side}_rank"], 1, 9999),
@@ -182,6 +187,11 @@ def _where(values: pl.Series, keep: pl.Series) -> pl.Series:
 
 
 def _whole(values: pl.Series, low: int, high: int) -> pl.Series:
+    number = values.cast(pl.Int16, strict=False)
+    is_plain = number.null_count() == values.null_count()
+    bounds: tuple[Any, Any] = (number.min(), number.max())
+    if is_plain and (bounds[0] is None or low <= bounds[0] <= bounds[1] <= high):
+        return number
     number = cells.numbers(values, whole=True)
     return _where(number, number.is_between(low, high)).cast(pl.Int16)
 

@@ -49,7 +49,8 @@ def parse_score(text: str) -> Score:
     that favours the loser, or that cannot be read, is unknown.
     """
     text = re.sub(r"\s*[-‐‑–—−]\s*", "-", text.lower().replace("&nbsp;", " "))
-    mark = next((outcome for pattern, outcome in MARKS if pattern.search(text)), None)
+    marks = MARKS if text.islower() else ()  # Most scores have no letters at all.
+    mark = next((outcome for pattern, outcome in marks if pattern.search(text)), None)
     words = DETACHED_POINTS.sub("", text)
     found = [SET.fullmatch(word) for word in re.split(r"[\s,;]+", words.strip(" .,;")) if word]
     sets = [_set(match) for match in found if match]

@@ -159,7 +159,7 @@ class _Layout:
         extra = wide.filter(cells.slice(len(header)).list.join("").str.strip_chars() != "")
         filled = pl.any_horizontal(pl.col(*places).is_not_null())
         is_header = pl.all_horizontal(
-            pl.col(column).str.strip_chars("\ufeff") == header[places[column]].strip()
+            pl.col(column).is_in([mark + header[places[column]].strip() for mark in ("", "\ufeff")])
             for column in self.required
         )
         # Some programs leave out trailing empty cells, so only a lone short row is suspect.

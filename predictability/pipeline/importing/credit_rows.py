@@ -3,19 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
 from polars import col
 
 from predictability.models.imports import ResultsFile
+from predictability.pipeline.importing.ahead import ahead
 from predictability.pipeline.importing.store_files import rows_of
 from predictability.sources.names import name_key, resemble, share_a_word
 from predictability.sources.providers import Provider
 from predictability.sources.results import SIDES
 
 NAME_ONLY = "name"
+KIND_RANK = {kind: rank for rank, kind in enumerate([*Provider.values(), NAME_ONLY])}
 MENTION = ["provider", "id", "name"]
 OTHER_GENERATION = 2.5
 """Years between two estimates of a birth date that no rounding or slip explains."""
@@ -39,17 +40,15 @@ class Mention(NamedTuple):
     last_season: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Identity:
     """One id of one provider, or one name where files give no id."""
 
     ref: str
+    kind: str
+    """A provider, or NAME_ONLY."""
     mentions: list[Mention] = field(default_factory=list)
     """The most used first."""
-
-    @cached_property
-    def kind(self) -> str:
-        return self.ref.partition(":")[0]
 
     @property
     def lead(self) -> Mention:
@@ -80,8 +79,7 @@ class Identity:
 
     @property
     def precedence(self) -> tuple[int, int, str]:
-        rank = len(Provider) if self.kind == NAME_ONLY else Provider(self.kind).rank
-        return rank, -sum(mention.events for mention in self.mentions), self.ref
+        return KIND_RANK[self.kind], -sum(mention.events for mention in self.mentions), self.ref
 
     def describe(self) -> str:
         source = "no id" if self.kind == NAME_ONLY else self.ref.replace(":", " ", 1)
@@ -99,7 +97,7 @@ class Credits:
 
 
 def credit_rows(files: Sequence[ResultsFile]) -> Credits:
-    summaries = pl.concat(_summary(file) for file in files)
+    summaries = pl.concat(summary.result() for _, summary in ahead(_summary, files, threads=2))
     mentions = summaries.group_by(MENTION).agg(
         col("events").sum(),
         col("born").median(),
@@ -112,10 +110,9 @@ def credit_rows(files: Sequence[ResultsFile]) -> Credits:
     ordered = mentions.sort(col("name") == "", -col("events").cast(pl.Int64), *MENTION)
     identities: dict[str, Identity] = {}
     for mention in map(Mention._make, ordered.iter_rows()):
-        ref = f"{mention.provider}:{mention.id.upper()}"
-        if not mention.id:
-            ref = f"{NAME_ONLY}:{name_key(mention.name)[:140]}"
-        identities.setdefault(ref, Identity(ref)).mentions.append(mention)
+        kind = mention.provider if mention.id else NAME_ONLY
+        ref = f"{kind}:{mention.id.upper() or name_key(mention.name)[:140]}"
+        identities.setdefault(ref, Identity(ref, kind)).mentions.append(mention)
     faults = _remove_crossed(identities)
     return Credits(identities, faults, summaries.select("season", *MENTION).unique())
 
@@ -150,16 +147,18 @@ def _summary(file: ResultsFile) -> pl.DataFrame:
 
 def _remove_crossed(identities: dict[str, Identity]) -> dict[Mention, str]:
     """Drop the mentions that pair an id with somebody else's name, and say why."""
-    faults = {}
-    uses: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    faults: dict[Mention, str] = {}
+    uses: defaultdict[tuple[str, str], list[tuple[str, int]]] = defaultdict(list)
     for identity in list(identities.values()):
         if not identity.lead.name:
             faults |= dict.fromkeys(identities.pop(identity.ref).mentions, NAMELESS)
         for mention in identity.mentions:
-            uses[identity.kind, name_key(mention.name)][identity.ref] += mention.events
+            uses[identity.kind, name_key(mention.name)].append((identity.ref, mention.events))
 
     def is_used_more_elsewhere(identity: Identity, mention: Mention) -> bool:
-        users = uses[identity.kind, name_key(mention.name)]
+        users = Counter[str]()
+        for ref, events in uses[identity.kind, name_key(mention.name)]:
+            users[ref] += events
         return any(n >= users[identity.ref] for ref, n in users.items() if ref != identity.ref)
 
     several = [i for i in identities.values() if len(i.mentions) > 1 and i.kind != NAME_ONLY]

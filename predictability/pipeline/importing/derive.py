@@ -73,7 +73,7 @@ def derive(
 
     stale = _stale_seasons(tour, files, corrections, credited, arrivals)
     changed = players.changed
-    for done, (inputs, choosing) in enumerate(ahead(_Inputs.choose, stale, threads=1)):
+    for done, (inputs, choosing) in enumerate(ahead(_Inputs.choose, stale, threads=1, lead=1)):
         progress(f"Saving {tour.upper()} {inputs.season}", 0.1 + 0.9 * done / len(stale))
         choice = choosing.result()
         found = correct(choice, inputs.corrections, players.by_ref)

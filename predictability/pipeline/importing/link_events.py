@@ -100,6 +100,18 @@ def copied_rows(rows: pl.DataFrame) -> pl.Series:
 
 def link_events(rows: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, Event]]:
     """Add each row's `event_key`, and describe each event from its best source."""
+    by_alias = _keys_by_alias(rows)
+    rows = rows.with_columns(event_key=cells.looked_up(rows["alias"], by_alias, pl.String))
+    events = _described(rows)
+    for alias, key in by_alias.items():
+        events[key].aliases.add(alias)
+    return rows, events
+
+
+def _keys_by_alias(rows: pl.DataFrame) -> dict[str, str]:
+    """An event's key is its alias in the highest layer that has it."""
+    if rows["layer"].n_unique() == 1:
+        return {alias: alias for alias in rows["alias"].unique()}
     nodes = rows.group_by("layer", "node", "alias").agg(
         col("date").min(), col("event").min(), col("level").min(), size=pl.len()
     )
@@ -121,17 +133,11 @@ def link_events(rows: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, Event]]:
         key_of[node] = by_alias[alias] = key
         for label in labels:
             by_label.setdefault(label, []).append((layer, start, key))
-    rows = rows.with_columns(event_key=cells.looked_up(rows["node"], key_of, pl.String))
-    events = _described(rows)
-    for alias, key in by_alias.items():
-        events[key].aliases.add(alias)
-    return rows, events
+    return by_alias
 
 
 def _links_by_results(rows: pl.DataFrame, nodes: pl.DataFrame) -> dict[str, str]:
     """For each node, the node of a higher layer that lists much the same results."""
-    if nodes["layer"].n_unique() == 1:
-        return {}
     same = ["winner", "loser", "sets"]
     results = rows.filter(col("sets") != "").select(*same, "layer", "node", "date")
     shared = (

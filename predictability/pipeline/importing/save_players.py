@@ -8,7 +8,7 @@ from predictability.db.bulk import insert_rows
 from predictability.models.imports import Answer, Correction, IdentityQuestion
 from predictability.models.players import FormerSlug, Player, SourceId
 from predictability.pipeline.importing import write_rows
-from predictability.pipeline.importing.credit_rows import Identity
+from predictability.pipeline.importing.credit_rows import KIND_RANK, Identity
 from predictability.pipeline.importing.identify_players import People
 from predictability.pipeline.importing.write_rows import claim_slug, is_slug_of, slug_for
 from predictability.sources.names import name_key
@@ -100,16 +100,21 @@ def _holders(groups: list[list[Identity]], stored: dict[int, Row]) -> dict[Ident
 
 def _describe(group: list[Identity], origin: str) -> Row:
     lead = group[0]
-    seasons = [season for member in group for season in (member.first_season, member.last_season)]
-    with_country = [member for member in group if member.country] or group
+    mentions = [mention for member in group for mention in member.mentions]
+    # The country is the latest season's, from the best source and its latest event.
+    dated = [
+        (m.last_season, -KIND_RANK[m.provider], m.last_day, m.country)
+        for m in mentions
+        if m.country
+    ]
     return Row(
         origin=origin if any(member.ref == origin for member in group) else lead.ref,
         name=lead.lead.name,
         slug="",
         public_id=lead.lead.id or slug_for(lead.lead.name, "player"),
-        country=max(with_country, key=lambda member: member.last_season).country,
-        first_season=min(seasons),
-        last_season=max(seasons),
+        country=max(dated)[-1] if dated else "",
+        first_season=min(mention.first_season for mention in mentions),
+        last_season=max(mention.last_season for mention in mentions),
     )
 
 
