@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils.html import format_html
+from django.utils.html import format_html_join
 
 from predictability.admin.decisions import queue_corrections
 from predictability.admin.read_only import ReadOnlyAdmin
@@ -21,7 +21,8 @@ class ImportReportAdmin(ReadOnlyAdmin):
     fields = ["created_at", "summary", "details"]
 
     def details(self, report: ImportReport) -> str:
-        return format_html("<pre>{}</pre>", report.text)
+        lines = (line.replace("  ", "\N{EM SPACE}" * 2) for line in report.text.splitlines())
+        return format_html_join("", "<div>{}</div>", ((line,) for line in lines))
 
 
 class InputAdmin(ReadOnlyAdmin):

@@ -52,6 +52,7 @@ class MatchForm(CorrectionForm):
 
     class Meta:
         help_texts = {
+            "winner": "Search by name or, to tell namesakes apart, by id.",
             "score": "From the winner's side, such as 6-4 3-6 7-6(5), 6-2 3-0 RET or W/O.",
             "day": "Only if the day of play is known.",
         }

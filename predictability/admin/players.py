@@ -55,6 +55,10 @@ class PlayerAdmin(CorrectableAdmin):
     def target(self, row: Player) -> dict[str, str]:
         return {"player": row.origin}
 
+    def get_fields(self, request: HttpRequest, obj: Player | None = None) -> Any:
+        has_several_ids = obj is not None and obj.source_ids.count() > 1
+        return [f for f in super().get_fields(request, obj) if f != "separate" or has_several_ids]
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         return super().get_queryset(request).filter(merged_into=None)
 

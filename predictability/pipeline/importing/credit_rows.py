@@ -84,7 +84,8 @@ class Identity:
     def describe(self) -> str:
         source = "no id" if self.kind == NAME_ONLY else self.ref.replace(":", " ", 1)
         born = f"born about {int(self.born)}" if self.born else ""
-        facts = (source, self.country, born, f"played {self.first_season}–{self.last_season}")
+        seasons = "–".join(map(str, sorted({self.first_season, self.last_season})))
+        facts = (source, self.country, born, f"played {seasons}")
         return f"{self.lead.name} ({', '.join(filter(None, facts))})"
 
 
