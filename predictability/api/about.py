@@ -90,4 +90,7 @@ def unknown(request: HttpRequest) -> HttpResponse:
         # 308, because after a 301 a client would turn its POST into a GET.
         with_slash = request.get_full_path(force_append_slash=True)
         return HttpResponsePermanentRedirect(with_slash, preserve_request=True)
-    return json_response({"detail": f"There is no such endpoint. {ROOT} lists them."}, status=404)
+    family = f"{ROOT}{request.path.removeprefix(ROOT).partition('/')[0]}/"
+    near = " or ".join(path for path in openapi()["paths"] if path.startswith(family))
+    hint = f"Try {near}" if near else f"{ROOT} lists them."
+    return json_response({"detail": f"There is no such endpoint. {hint}"}, status=404)

@@ -53,7 +53,7 @@ def operator_replies(successes: dict[int, Any]) -> dict[int, Any]:
 class PublicSchema(AutoSchema):
     """Reads a PublicView. Its docstring's first line is the summary, and its module the tag."""
 
-    view: "PublicView"
+    view: "PublicView"  # type: ignore[override]
 
     def get_operation_id(self) -> str:
         return camel_case_to_spaces(type(self.view).__name__).replace(" ", "_")
@@ -64,14 +64,14 @@ class PublicSchema(AutoSchema):
     def get_summary(self) -> str:
         return super().get_description().partition("\n")[0].rstrip(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return super().get_description().partition("\n")[2].strip()
 
     def get_override_parameters(self) -> list[Any]:
         in_path = [each for each in PATH_PARAMETERS if f"{{{each.name}}}" in self.path]
         return [*in_path, self.view.query] if self.view.query.fields else in_path
 
-    def get_response_serializers(self) -> dict[int, Any]:
+    def get_response_serializers(self) -> Any:
         unchanged = OpenApiResponse(description="The ETag in If-None-Match is still current.")
         return {200: self.view.reply, 304: unchanged} | _described(ERRORS)
 

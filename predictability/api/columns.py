@@ -4,7 +4,7 @@ The first query varies with the filters, but is small. The second has all the jo
 compiled once and touches only the rows of the page.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django.db.models import Model, QuerySet
@@ -21,7 +21,7 @@ class Columns:
     def __init__(self, model: type[Model], paths: Mapping[str, str]) -> None:
         self.names = list(paths)
         everything = model._default_manager.all()
-        self._fetch = prepared(
+        self._fetch: Callable[..., list[tuple[Any, ...]]] = prepared(
             lambda *keys: everything.filter(pk__in=keys).values_list("pk", *paths.values())
         )
 
@@ -30,6 +30,6 @@ class Columns:
         if not keys:
             return []
         # Each number of keys is compiled apart, so they are padded to one of a few.
-        padding = [keys[0]] * (-len(keys) % PAGE_SIZE)
-        found = {row[0]: row[1:] for row in self._fetch(*keys, *padding)}
+        padded = [*keys, *[keys[0]] * (-len(keys) % PAGE_SIZE)]
+        found = {row[0]: row[1:] for row in self._fetch(*padded)}
         return [dict(zip(self.names, found[key], strict=True)) for key in keys if key in found]

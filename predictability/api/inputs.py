@@ -11,9 +11,10 @@ from predictability.tennis import ROUND_ORDER, Surface, Tour
 
 
 class Strict(serializers.Serializer[Any]):
-    """A misspelt filter would otherwise give a wrong answer that looks right."""
+    """An unknown name is refused."""
 
     def to_internal_value(self, data: Any) -> Any:
+        # A misspelt filter would otherwise give a wrong answer that looks right.
         if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
             message = f"Unknown name. Known here: {', '.join(self.fields) or 'none'}."
             raise serializers.ValidationError({min(unknown): [message]})

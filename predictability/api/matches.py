@@ -42,14 +42,14 @@ class ListMatches(PublicView):
     def read(self, query: Query, tour: str, season: int) -> Json:
         board = find_board(tour, season)
         matches = _narrowed(board, query).order_by(inputs.ordering(query, SORTS), "sequence")
-        if query.keys() == {"sort", "page", "page_size"}:
-            count, keys_in = board.covered, lambda part: keys_of(matches[part])
-        else:
-            # One pass over the season gives both the count and the page.
-            keys = keys_of(matches)
-            count, keys_in = len(keys), lambda part: keys[part]
-        page = page_of(self.request, query, count, lambda part: match_rows(board, keys_in(part)))
-        return provenance(board) | page
+        # With a filter, one pass over the season gives both the count and the page.
+        keys = None if query.keys() == {"sort", "page", "page_size"} else keys_of(matches)
+
+        def rows(part: slice) -> list[Json]:
+            return match_rows(board, keys_of(matches[part]) if keys is None else keys[part])
+
+        count = board.covered if keys is None else len(keys)
+        return provenance(board) | page_of(self.request, query, count, rows)
 
 
 def _narrowed(board: Board, query: Query) -> QuerySet[Prediction]:

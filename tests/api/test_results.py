@@ -255,6 +255,7 @@ def test_dates_the_wrong_way_round_are_refused(prices, get):
         (f"predictions/{'9' * 40}/", "no prediction"),
         (f"{BOARD}?page=2", "The last is 1"),
         ("verdicts/", "no such endpoint"),
+        ("matches/?tour=atp", "Try /api/v1/matches/{tour}/{season}/"),
     ],
 )
 def test_what_is_missing_is_a_404_that_says_what(prices, get, path, says):
