@@ -12,6 +12,7 @@ from predictability.api.columns import Columns, keys_of
 from predictability.api.lookup import filtered_player
 from predictability.api.paging import Page, Paged, page_of
 from predictability.models.record import Grade
+from predictability.queries.performance import status_counts
 from predictability.queries.record import LISTING_COLUMNS
 from predictability.record.entries import Kind, Status
 from predictability.tennis import Level, Source, Surface, Tour
@@ -78,6 +79,8 @@ class ListPredictions(PublicView):
     """The published record and how each entry fared, the latest entry first.
 
     Every entry stays, also one that was late, superseded or retracted. Filter by `status`.
+    `season`, `level`, `surface` and `counted` are those of the match, so they are empty or false
+    until the entry has been joined to its result.
     """
 
     query, reply = PredictionQuery(), PredictionPage
@@ -92,8 +95,13 @@ class ListPredictions(PublicView):
         if "player" in query:
             player = filtered_player(query["tour"], query["player"]).pk
             grades = grades.filter(Q(player1_id=player) | Q(player2_id=player))
+        if query.keys() <= {"tour", "status", "page", "page_size"}:
+            stored = status_counts(query.get("tour", ""))
+            count = stored[query["status"]] if "status" in query else stored.total()
+        else:
+            count = grades.count()
         newest = grades.order_by("-pk")
-        return page_of(self.request, query, grades.count(), lambda part: _rows(newest[part]))
+        return page_of(self.request, query, count, lambda part: _rows(newest[part]))
 
 
 class GetPrediction(PublicView):

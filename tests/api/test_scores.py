@@ -60,6 +60,7 @@ def test_the_record_lists_every_entry_with_how_it_fared(record, get):
 @pytest.mark.parametrize(
     ("query", "entries"),
     [
+        ({}, [4, 3, 2, 1]),
         ({"status": "scored"}, [2, 1]),
         ({"tour": "wta"}, []),
         ({"kind": "published"}, []),
@@ -69,7 +70,8 @@ def test_the_record_lists_every_entry_with_how_it_fared(record, get):
     ],
 )
 def test_the_record_is_filtered(record, get, query, entries):
-    assert [each["entry"] for each in get("predictions/", **query)["results"]] == entries
+    page = get("predictions/", **query)
+    assert ([each["entry"] for each in page["results"]], page["count"]) == (entries, len(entries))
 
 
 @pytest.mark.parametrize(
