@@ -61,6 +61,12 @@ def test_a_bad_download_never_replaces_good_data(data, cause):
     assert (report.refused_names, Match.objects.count()) == ({"2024.csv"}, 5)
 
 
+def test_a_small_file_may_correct_its_only_match():
+    load([row()])
+    load([row(IVO, NOEL)])
+    assert results() == [(IVO, NOEL, "R32", "6-4 6-3")]
+
+
 def test_a_person_can_force_a_revision_that_lost_its_content():
     load(draw(live))
     assert load(table([]), "2024.csv", force=True).changed_tours == ["atp"]

@@ -75,8 +75,9 @@ def save_players(tour: str, people: People, corrections: Sequence[Correction]) -
     }
     by_ref = _save_ids(tour, by_identity, heirs)
     for ref, correction in corrected.items():
-        correction.subject_id, correction.applied = by_ref.get(ref), ref in by_ref
-        correction.save(update_fields=["subject_id", "applied"])
+        Correction.objects.filter(pk=correction.pk).update(
+            subject_id=by_ref.get(ref), applied=ref in by_ref
+        )
     return SavedPlayers(by_ref, [pk for pk in unused if pk not in heirs], bool(changed or fresh))
 
 

@@ -135,7 +135,7 @@ def _revise(incoming: Incoming, old: pl.DataFrame, force: bool) -> None:
     if lost and not force and file.role != Role.ONGOING:
         if incoming.is_cut_short:
             problem = f"is cut short, and lacks {lost:,} of the matches in the stored copy"
-        elif lost == listed or lost > max(2, listed / 2) or lost > max(20, listed / 10):
+        elif new.is_empty() or lost > max(2, listed / 2) or lost > max(20, listed / 10):
             problem = f"lacks {lost:,} of the {listed:,} matches in the stored copy"
         else:
             problem = ""
