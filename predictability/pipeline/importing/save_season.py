@@ -93,7 +93,7 @@ def save_season(tour: str, season: int, choice: Choice, report: Report) -> Saved
     write_rows.delete_rows(Match, removed["row"])
     write_rows.update_rows(Match, list(COLUMNS), changed.select(*COLUMNS, "row_right").iter_rows())
     fresh = added.select(*COLUMNS, tour=pl.lit(tour), season=pl.lit(season))
-    write_rows.insert_sparse(Match, fresh, ["winner_serve_points", "winner_rank", "loser_rank"])
+    write_rows.insert_matches(fresh)
     write_rows.delete_unused(Event, unused_events)
     anything = events_changed or bool(len(added) or len(changed) or len(removed))
     return SavedSeason(both, event_ids, anything)
