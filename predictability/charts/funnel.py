@@ -23,7 +23,8 @@ def funnel_plot(ranked: Sequence[Standing], height: int = 340) -> Plot:
     reach = max(rate * math.sqrt(most), *(abs(row.extra) for row in ranked)) * 1.22
     plot = Plot((fewest, most), (-reach, reach), height)
     samples = [fewest + (most - fewest) * step / 24 for step in range(25)]
-    plot.area(*([(n, sign * rate * math.sqrt(n)) for n in samples] for sign in (-1, 1)))
+    upper = [(n, rate * math.sqrt(n)) for n in samples]
+    plot.area([(n, -extra) for n, extra in upper], upper)
     plot.y_axis([(v, signed(v, 0)) for v, _ in round_ticks(-reach, reach, 8, 1)], "Extra upsets")
     plot.x_axis(round_ticks(fewest, most, 8, 1), "Matches played")
     plot.segment((fewest, 0), (most, 0), "expected")
