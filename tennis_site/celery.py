@@ -2,10 +2,12 @@
 
 import os
 from datetime import UTC, datetime
+from typing import Any
 
 from celery import Celery
 from celery.beat import Service
 from django.conf import settings
+from filelock import FileLock
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tennis_site.settings")
 # Celery reads this variable ahead of its configuration, which would give the demo the real broker.
@@ -44,6 +46,21 @@ app.conf.update(
         }
     },
 )
+
+
+def create_embedded_queue() -> None:
+    """kombu would on first use, but of two processes that race to it, one never recovers."""
+    with FileLock(settings.TENNIS_HOME / "locks" / "broker.lock"):
+        if not settings.EMBEDDED_BROKER_FILE.exists():
+            with app.connection_for_write() as connection:
+                channel: Any = connection.default_channel
+                channel.queue_declare(app.conf.task_default_queue)
+                channel.session.close()
+                channel.session.bind.dispose()
+
+
+if settings.BROKER_URL == settings.EMBEDDED_BROKER_URL:
+    create_embedded_queue()
 
 
 def run_beat() -> None:

@@ -13,10 +13,10 @@ logger = logging.getLogger(__name__)
 
 def wake_worker(run_id: int) -> None:
     """A failure loses nothing: the sweep sends queued runs again."""
-    # Imported here, since most commands and requests never need Celery.
-    from tennis_site.celery import app
-
     try:
+        # Imported here, since most commands and requests never need Celery.
+        from tennis_site.celery import app
+
         with app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
             app.send_task("predictability.tasks.run", [run_id], connection=connection, retry=False)
