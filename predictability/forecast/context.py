@@ -10,6 +10,7 @@ from predictability.forecast.records import (
     CHALLENGER,
     COMPLETED,
     ITF,
+    QUALIFIER,
     QUALIFYING,
     RETIRED,
     STAGES,
@@ -21,6 +22,7 @@ from predictability.forecast.records import (
     Record,
     Records,
 )
+from predictability.forecast.regions import REGION_OF
 from predictability.tennis import MAIN_DRAW
 
 UNRANKED = 1800.0
@@ -35,11 +37,12 @@ def clip(value: float, low: float, high: float) -> float:
 
 def start_day(world: Record, day: int) -> None:
     """Let the tour-wide tallies of earlier days count."""
-    if day <= world.day:
+    # Seasons overlap by days. A step back of months means that a date was wrong, and is followed.
+    if 0 <= world.day - day < 180:
         return
     tour_matches = world.new_seen[TOUR]
     if tour_matches > 0:
-        world.clock += min(world.day - world.tour_day, 7)
+        world.clock += min(max(world.day - world.tour_day, 0), 7)
         world.tour_day = world.day
     # Memory is measured in tour matches, so that it outlasts a break in play.
     keep = exp(-tour_matches / 250)
@@ -66,9 +69,10 @@ def describe(match: Record, world: Record, venue: Record) -> None:
         match.stage = -0.3
     start_day(world, match.day)
     surface = match.surface
-    excess = venue.speed[surface] / (venue.speed_weight[surface] + 4000)
+    excess = venue.speed[surface] / (venue.speed_weight[surface] + 1500)
     match.speed = clip(excess / SPEED_UNIT, -3.0, 3.0)
     match.serve_norm = (world.won[surface] + 100 * USUAL_SERVE) / (world.served[surface] + 100)
+    match.region = REGION_OF[venue.host]
     match.blind = missing(world, CHALLENGER)
     match.rankless = clip(1 - 1.25 * (world.ranked + 1) / (world.seen[TOUR] + 1), 0.0, 1.0)
 
@@ -94,15 +98,19 @@ def describe_side(
     side.age = (match.start - career.born) / 365.25 if career.born > 0 else 0.0
     # A country or two always gets a wild card by exchange; the host gets most.
     side.home = clip((ballot.votes / (venue.votes + 0.5) - 0.15) / 0.3, 0.0, 1.0)
+    came_from = side.arrival.from_region
+    side.travelled = min(match.region, came_from) > 0 and match.region != came_from
+    career.region = match.region
     side.serve = career.serve / (career.serve_weight + 400)
     side.returns = career.returns / (career.return_weight + 400)
     side.played = career.played
     side.last_games = career.last_games
     side.event_games = career.event_games
-    side.recent = career.recent
-    side.career = career.career
-    side.on_tour = career.on_tour
-    side.on_surface = career.on_surface[match.surface]
+    side.recent = log(1.0 + float(career.recent))
+    side.career = log(1.0 + float(career.career))
+    side.on_tour = log(1.0 + float(career.on_tour))
+    side.on_surface = log(1.0 + float(career.on_surface[match.surface]))
+    side.clutch = career.clutch / (career.clutch_weight + 60)
 
 
 def arrive(match: Record, side: Record, career: Record, world: Record, venue: Record) -> None:
@@ -112,6 +120,8 @@ def arrive(match: Record, side: Record, career: Record, world: Record, venue: Re
     days = 0.0 if side.fresh else max(0.0, float(match.start - career.start))
     arrival.days = days
     arrival.tour_days = clip(float(clock - career.clock), 0.0, days)
+    arrival.from_region = career.region
+    arrival.qualified = side.entry == QUALIFIER  # in matches that are not in the data
     arrival.hurt = career.hurt
     arrival.last_played = career.played
     arrival.new_surface = career.surface != match.surface
@@ -176,9 +186,14 @@ def remember_side(
         career.career += 1
         career.on_tour += match.tier == TOUR
         career.on_surface[match.surface] += 1
+    if match.outcome == COMPLETED and games > 0:
+        career.clutch += (not lost) - clip(0.5 + 2.5 * (side.games - other.games) / games, 0.0, 1.0)
+        career.clutch_weight += 1
     if side.entering and side.entry == WILD_CARD and side.country and match.tier != TIE:
         ballot.votes += 1
         venue.votes += 1
+        if (ballot.votes, side.country) > (venue.host_votes, venue.host):
+            venue.host_votes, venue.host = ballot.votes, side.country
     if has_serve_counts(match):
         court = SPEED_UNIT * match.speed
         career.serve += serve_excess(match, side, court - other.returns)
@@ -202,8 +217,8 @@ def fade(world: Records, careers: Records, venues: Records, ballots: Records) ->
     """Between seasons, let old evidence count for less."""
     for field in ("won", "served"):
         world[field] *= 0.5
-    for field in ("serve", "serve_weight", "returns", "return_weight"):
+    for field in ("serve", "serve_weight", "returns", "return_weight", "clutch", "clutch_weight"):
         careers[field] *= 0.5
-    for field in ("speed", "speed_weight", "votes"):
+    for field in ("speed", "speed_weight", "votes", "host_votes"):
         venues[field] *= 0.5
     ballots["votes"] *= 0.5

@@ -11,7 +11,6 @@ from predictability.forecast import context, kernels
 from predictability.forecast.records import (
     BALLOT,
     CAREER,
-    COUNTRY_CODES,
     ENTRIES,
     LEVELS,
     MATCH,
@@ -21,9 +20,9 @@ from predictability.forecast.records import (
     WORLD,
     Records,
     blank,
-    country_code,
     venue_key,
 )
+from predictability.forecast.regions import COUNTRY_CODES, country_code
 from predictability.tennis import MAIN_DRAW
 
 SIDE_COLUMNS: dict[str, Any] = {

@@ -15,7 +15,6 @@ from predictability.forecast.periods import period_of
 from predictability.forecast.records import (
     CAREER,
     COMPONENTS,
-    COUNTRY_CODES,
     ENTRIES,
     LAYOUTS,
     LEVELS,
@@ -28,6 +27,7 @@ from predictability.forecast.records import (
     blank,
     venue_key,
 )
+from predictability.forecast.regions import COUNTRY_CODES
 from predictability.forecast.storage import from_bytes
 from predictability.forecast.vintages import MODEL, digest
 from predictability.tennis import MAIN_DRAW, ROUND_ORDER, Level

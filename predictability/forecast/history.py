@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from predictability.forecast import features, kernels
+from predictability.forecast.blas import one_thread
 from predictability.forecast.encode import Circuit, grown, in_order_of_play
 from predictability.forecast.layer import Layer, lesson_weights, probability
 from predictability.forecast.parameters import pack
@@ -39,7 +40,11 @@ FORECAST_COLUMNS: dict[str, Any] = {
     "p_rank": pl.Float64,
     "model_version": pl.String,
 }
-KEEP_EACH_SEASON = 0.85
+KEEP_EACH_SEASON = 0.9
+SCALE = features.NAMES.index("scale")
+YEARLY_SCALE_DRIFT = 0.03
+# Any fit is a little too sure of matches that it has not seen.
+CAUTION = 0.98
 # A vintage that joins a history under way starts from nothing. Its layer waits for it to settle.
 SETTLING_SEASONS = 3
 BASELINE_SPREADS = np.array([0.5, 0.25])
@@ -61,6 +66,12 @@ class Filter:
         kernels.replay(pack(vintage.values), matches, self.ratings, opinions, loads, gain)
         return opinions
 
+    def in_force(self) -> Floats:
+        """The layer's coefficients, set to give `CAUTION` times the corrected logit."""
+        coefficients = CAUTION * self.layer.coefficients(features.SPREADS)
+        coefficients[SCALE] += CAUTION - 1
+        return coefficients
+
     def correct(self, matches: Records, opinions: Records, season: int) -> Floats:
         """Price matches with the layer as it stood before each, and teach it their results."""
         inputs, logit = features.inputs(matches, opinions), opinions["logit"]
@@ -68,12 +79,13 @@ class Filter:
         known = period_of(matches["day"] + EMBARGO_DAYS, season)
         edges = np.searchsorted(known, np.arange(PERIODS + 1))
         for period in range(PERIODS):
-            self.coefficients[period] = self.layer.coefficients(features.SPREADS)
+            self.coefficients[period] = self.in_force()
             part = slice(edges[period], edges[period + 1])
             if part.start < part.stop:
                 self.layer = self.layer.taught(
                     logit[part], inputs[:, part], weights[part], features.SPREADS
                 )
+            self.layer = self.layer.loosened(SCALE, YEARLY_SCALE_DRIFT**2 / PERIODS)
         self.layer = self.layer.faded(KEEP_EACH_SEASON)
         return probability(logit, inputs, self.coefficients[period_of(matches["day"], season)].T)
 
@@ -103,6 +115,7 @@ class History:
     by_rank: Baseline = field(default_factory=Baseline)
     filters: dict[int, Filter] = field(default_factory=dict)  # by their vintage's stamp
 
+    @one_thread()
     def play(self, rows: pl.DataFrame, season: int) -> pl.DataFrame:
         """Forecast a season's tour-level main draws, and learn from every match.
 

@@ -14,7 +14,7 @@ from predictability.forecast.records import CHALLENGER, COMPLETED, QUALIFYING, F
 NEWTON_STEPS = 2
 DECIMALS = 9
 SUREST = 0.999
-LOWER_TIER_WEIGHT = 0.3
+LOWER_TIER_WEIGHT = 0.5
 
 
 def lesson_weights(matches: Records) -> Floats:
@@ -48,6 +48,14 @@ class Layer:
                 self.moment + inputs @ (bend * correction + weights * surprise),
             )
         return layer
+
+    def loosened(self, index: int, variance: float) -> "Layer":
+        """This layer after one coefficient has taken a random step of that variance."""
+        column = self.curvature[index]
+        share = column / (1 / variance + column[index])
+        return Layer(
+            self.curvature - np.outer(share, column), self.moment - share * self.moment[index]
+        )
 
     def faded(self, keep: float) -> "Layer":
         return Layer(self.curvature * keep, self.moment * keep)

@@ -9,7 +9,6 @@ from math import exp, log, sqrt
 from predictability.forecast.context import clip, has_serve_counts
 from predictability.forecast.records import (
     CARPET,
-    CHALLENGER,
     CLAY,
     COMPLETED,
     COMPONENTS,
@@ -23,7 +22,7 @@ from predictability.forecast.records import (
     ON_GRASS,
     ON_HARD,
     ON_STAGE,
-    QUALIFYING,
+    QUALIFIER,
     RETIRED,
     SKILL,
     THIS_EVENT,
@@ -35,13 +34,14 @@ from predictability.forecast.records import (
 )
 
 
-def set_loads(match: Record, loads: Floats) -> None:
+def set_loads(p: Record, match: Record, loads: Floats) -> None:
     surface = match.surface
     loads[SKILL] = loads[FORM] = loads[THIS_EVENT] = 1.0
     loads[ON_HARD] = 1.0 if surface == HARD else 0.8 if surface == CARPET else 0.0
     loads[ON_CLAY] = 1.0 if surface == CLAY else 0.0
     loads[ON_GRASS] = 1.0 if surface == GRASS else 0.4 if surface == CARPET else 0.0
-    loads[ON_FAST] = match.speed
+    loads[ON_HARD] += p.grass_hard * loads[ON_GRASS]
+    loads[ON_FAST] = match.speed + p.grass_fast * loads[ON_GRASS] + p.clay_fast * loads[ON_CLAY]
     loads[ON_STAGE] = match.stage
 
 
@@ -54,7 +54,7 @@ def skill_by_rank(p: Record, side: Record) -> float:
 def begin(p: Record, match: Record, side: Record, rating: Record) -> None:
     """Rate a newcomer."""
     tiers = (p.new_tour, p.new_qualifying, p.new_challenger, p.new_itf, p.new_tie)
-    skill = skill_by_rank(p, side) + tiers[match.tier]
+    skill = skill_by_rank(p, side) + tiers[match.tier] + p.new_rank_slope * (7.5 - side.log_rank)
     if side.entry == WILD_CARD:
         skill += p.new_wild_card
     if side.rank == 0:
@@ -86,7 +86,8 @@ def drift(p: Record, side: Record, rating: Record) -> None:
     rating.average += (mean[SKILL] - rating.average) * years / (years + 0.5)
     rating.peak = max(mean[SKILL], rating.peak - 0.1 * years)
 
-    form, taste = exp(-days / p.form_days), exp(-days / p.taste_days)
+    form = exp(-days / p.form_days - arrival.last_played / p.form_matches)
+    taste = exp(-days / p.taste_days)
     keep = (1.0, form, taste, taste, taste, taste, taste, 0.0)
     sds = (0.0, p.form_sd, p.hard_sd, p.clay_sd, p.grass_sd, p.fast_sd, p.stage_sd, p.event_sd)
     for i in range(COMPONENTS):
@@ -97,12 +98,14 @@ def drift(p: Record, side: Record, rating: Record) -> None:
 
     youth = max(0.0, 24 - age) / 6 if age > 0 else 0.0
     cov[SKILL, SKILL] += p.year_sd * p.year_sd * years * (1 + p.young_drift * youth)
-    cov[SKILL, SKILL] += p.match_sd * p.match_sd * arrival.last_played
     if age > 0:
         mean[SKILL] += yearly_gain(p, age) * min(years, 2.0)
 
     idle = arrival.tour_days + p.away_break * (days - arrival.tour_days) - 7 - arrival.last_played
     away = log(1 + max(0.0, idle) / p.away_days) * max(0.0, 1 - p.hidden_away * arrival.hidden)
+    away *= exp(p.away_rank * (side.log_rank - 5) + (p.away_age * (age - 25) if age > 0 else 0.0))
+    if arrival.qualified:
+        away *= 1 - p.unseen_warm_up
     mean[FORM] -= p.away_form * away + (p.hurt_form if arrival.hurt else 0.0)
     mean[SKILL] -= p.away_skill * away
     cov[FORM, FORM] += p.away_variance * away
@@ -112,11 +115,15 @@ def read_ranking(p: Record, side: Record, rating: Record, gain: Floats) -> None:
     """Take the ranking as evidence, above all of results that are not in the data."""
     arrival = side.arrival
     years = min(float(arrival.days) / 365, 1.0)
-    climb = max(0.0, float(arrival.old_log_rank) - float(side.log_rank))
-    unseen = p.hidden_climb * climb + p.hidden_points * max(0.0, float(arrival.points_change))
+    climb = float(arrival.old_log_rank) - float(side.log_rank)
+    rating.means[SKILL] += p.rank_climb * clip(climb, -1.0, 1.0)
+    unseen = p.hidden_climb * max(0.0, climb) + p.hidden_points * max(
+        0.0, float(arrival.points_change)
+    )
     rating.means[SKILL] += arrival.hidden * unseen * years / (years + 0.1)
     precision = years * (p.rank_precision + p.hidden_precision * arrival.hidden)
-    error = skill_by_rank(p, side) + p.hidden_offset * arrival.hidden - rating.means[SKILL]
+    shift = p.hidden_offset + p.hidden_slope * (5.0 - side.log_rank)
+    error = skill_by_rank(p, side) + shift * arrival.hidden - rating.means[SKILL]
     for i in range(COMPONENTS):
         gain[i] = rating.cov[SKILL, i]
     absorb(rating, gain, gain[SKILL], precision * error, precision)
@@ -147,6 +154,20 @@ def project(rating: Record, loads: Floats, gain: Floats) -> tuple[float, float]:
     return strength, variance
 
 
+def boost(p: Record, side: Record) -> float:
+    """What the player's circumstances add to their strength in this match alone."""
+    total = p.home * side.home + p.travelled * side.travelled + p.returns * side.returns
+    total += p.qualifier * (side.entry == QUALIFIER) + p.wild_card * (side.entry == WILD_CARD)
+    total += p.unseen_qualifier * side.arrival.qualified
+    total += p.surface_matches * side.on_surface
+    total += p.recent_matches * side.recent * (1 - side.arrival.hidden)
+    if side.played == 0:
+        total += p.opener + p.new_surface * side.arrival.new_surface
+    elif side.last_games > 0:
+        total += p.last_games * (side.last_games - 23)
+    return float(total)
+
+
 def assess(
     p: Record, match: Record, side: Record, rating: Record, belief: Record, loads: Floats,
     gain: Floats,
@@ -158,9 +179,13 @@ def assess(
         drift(p, side, rating)
         if side.row_rank > 0:
             read_ranking(p, side, rating, gain)
+    if side.entering and side.arrival.qualified:
+        variance = project(rating, loads, gain)[1]
+        absorb(rating, gain, variance, p.unseen_wins, 0.0)
+    belief.boost = boost(p, side)
     belief.strength, belief.variance = project(rating, loads, gain)
     mean = rating.means
-    belief.skill, belief.form, belief.event = mean[SKILL], mean[FORM], mean[THIS_EVENT]
+    belief.form, belief.event = mean[FORM], mean[THIS_EVENT]
     belief.surface = (
         loads[ON_HARD] * mean[ON_HARD]
         + loads[ON_CLAY] * mean[ON_CLAY]
@@ -173,54 +198,65 @@ def assess(
 
 
 def edge(p: Record, match: Record, opinion: Record) -> tuple[float, float, float]:
-    """A's lead in strength, the format's stretch, and the logit that the two give."""
-    lead = opinion.a.strength - opinion.b.strength + p.home * (match.a.home - match.b.home)
-    stretch = 1 + p.five_sets if match.five_sets else 1.0
-    doubt = sqrt(1 + p.doubt * (opinion.a.variance + opinion.b.variance))
-    return lead, stretch, stretch * lead / doubt
+    """A's lead in strength, its variance, and how far the conditions stretch it."""
+    a, b = opinion.a, opinion.b
+    stretch = exp(
+        p.five_sets * match.five_sets + p.big_stage * match.stage + p.servers * serving(match)
+    )
+    return (a.strength + a.boost) - (b.strength + b.boost), a.variance + b.variance, stretch
+
+
+def serving(match: Record) -> float:
+    """How far the pair's habits favour the server. Sets between servers are close."""
+    return float((match.a.serve - match.a.returns) + (match.b.serve - match.b.returns))
 
 
 def predict(
     p: Record, match: Record, a: Record, b: Record, opinion: Record, loads: Floats, gain: Floats
 ) -> None:
     """Fill in `opinion` from the two ratings. Swapping the players negates the logit exactly."""
-    set_loads(match, loads)
+    set_loads(p, match, loads)
     assess(p, match, match.a, a, opinion.a, loads, gain)
     assess(p, match, match.b, b, opinion.b, loads, gain)
-    scale = p.scale * (1 + p.scale_blind * match.blind + p.scale_rankless * match.rankless)
+    lead, variance, stretch = edge(p, match, opinion)
+    openers = int(match.a.played == 0) + int(match.b.played == 0)
+    scale = p.scale * exp(
+        p.scale_blind * match.blind + p.scale_rankless * match.rankless + p.scale_opener * openers
+    )
     if match.tier != TOUR:
         scale *= p.scale_lower
-    opinion.logit = scale * edge(p, match, opinion)[2]
+    opinion.logit = scale * stretch * lead / sqrt(1 + p.scale_doubt * variance)
 
 
 def evidence(p: Record, match: Record, opinion: Record) -> tuple[float, float]:
     """Slope and curvature of the result's log likelihood in the winner's lead."""
-    lead, stretch, logit = edge(p, match, opinion)
-    surprise = 1 / (1 + exp(logit))
+    lead, variance, stretch = edge(p, match, opinion)
+    a, b = match.a, match.b
+    games = a.games + b.games if match.outcome == COMPLETED else 0.0
+    length = clip(games / (36 if match.five_sets else 22) - 1, -0.5, 0.7) if games > 0 else 0.0
+
+    surprise = 1 / (1 + exp(stretch * lead / sqrt(1 + p.win_doubt * variance)))
     weight = p.retired_weight if match.outcome == RETIRED else p.win_weight
+    weight *= exp(p.length_win * length)
     pull = weight * stretch * surprise
     precision = weight * stretch * stretch * surprise * (1 - surprise)
 
-    a, b = match.a, match.b
-    games = a.games + b.games
-    if match.outcome == COMPLETED and games > 0:
+    if games > 0:
         margin = (a.games - b.games) / games
         slope, offset, sd = p.games_slope, p.games_offset, p.games_sd
         if has_serve_counts(match):
             points = 2.5 * (a.serve_won / a.serve_points - b.serve_won / b.serve_points)
             margin += p.points_mix * (clip(points, -1.5, 1.5) - margin)
             slope, offset, sd = p.points_slope, p.points_offset, p.points_sd
-        length = clip(games / (36 if match.five_sets else 22) - 1, -0.5, 0.7)
+        width = 1 + p.servers_margin * serving(match)
+        slope, offset = slope * width, offset * width
         trust = exp(p.length_precision * length + p.five_sets_precision * match.five_sets)
         trust /= sd * sd
         pull += slope * trust * (margin - slope * lead - offset)
         precision += slope * slope * trust
 
-    if match.tier == ITF:
-        return pull * p.itf_weight, precision * p.itf_weight
-    if match.tier == QUALIFYING or match.tier == CHALLENGER:
-        return pull * p.challenger_weight, precision * p.challenger_weight
-    return pull, precision
+    weight = p.itf_weight if match.tier == ITF else 1.0
+    return pull * weight, precision * weight
 
 
 def teach(
@@ -241,7 +277,7 @@ def learn(
     """Update both ratings, given that A won."""
     if match.outcome == NO_RESULT or match.outcome == WALKOVER:
         return
-    set_loads(match, loads)
+    set_loads(p, match, loads)
     pull, precision = evidence(p, match, opinion)
     teach(a, opinion.a, opinion.b, pull, precision, loads, gain)
     teach(b, opinion.b, opinion.a, -pull, precision, loads, gain)

@@ -56,7 +56,6 @@ ENTRIES = {"WC": WILD_CARD, "Q": QUALIFIER, "LL": LUCKY_LOSER, "PR": PROTECTED, 
 # The components of a rating.
 SKILL, FORM, ON_HARD, ON_CLAY, ON_GRASS, ON_FAST, ON_STAGE, THIS_EVENT = range(8)
 COMPONENTS = 8
-COUNTRY_CODES = 36**3
 
 
 def layout(**fields: Any) -> np.dtype[Any]:
@@ -67,11 +66,16 @@ def blank(kind: np.dtype[Any], count: int) -> Records:
     return np.zeros(count, kind).view(np.recarray)
 
 
+# fmt: off
+
 # How a player came to an event. It is the same in each of their matches there.
 ARRIVAL = layout(
-    days="f4", tour_days="f4", last_played="f4", old_log_rank="f4", points_change="f4",
-    hidden="f4", hurt="?", new_surface="?",
-)  # fmt: skip
+    days="f4", tour_days="f4",  # since their last event began: all, and those with tour matches
+    last_played="f4", hurt="?", new_surface="?", from_region="i1",  # about that event
+    old_log_rank="f4", points_change="f4",
+    hidden="f4",  # 0 to 1: how much of their tennis is in tiers that the data lacks
+    qualified="?",
+)
 
 # One player's part in a match.
 SIDE = layout(
@@ -79,32 +83,44 @@ SIDE = layout(
     slot="i4", ballot="i4", country="i4", entry="i2", row_rank="f4", row_points="f4", row_age="f4",
     # From the row, and known only afterwards.
     games="f4", serve_points="f4", serve_won="f4",
-    # From `context.describe`.
-    fresh="?", entering="?", arrival=ARRIVAL,
+    # From `context.describe_side`.
+    fresh="?", entering="?", arrival=ARRIVAL, home="f4", travelled="?",
     rank="f4", log_rank="f4", best_log_rank="f4", log_points="f4", age="f4",
-    home="f4", serve="f4", returns="f4",
-    played="f4", last_games="f4", event_games="f4", recent="f4", career="f4",
-    on_tour="f4", on_surface="f4",
-)  # fmt: skip
+    serve="f4", returns="f4",  # share of points won above the norm
+    clutch="f4",  # share of matches won above what the games suggest
+    played="f4", last_games="f4", event_games="f4",  # at this event
+    recent="f4", career="f4", on_tour="f4", on_surface="f4",  # log(1 + matches)
+)
 
 # In history `a` is the winner. Nothing that prices a match may depend on that.
 MATCH = layout(
-    event="i8", start="i4", day="i4", batch="i4", venue="i4",
-    round_order="i1", level="i1", tier="i1", surface="i1", outcome="i1", five_sets="?", counted="?",
-    stage="f4", speed="f4", serve_norm="f4", blind="f4", rankless="f4",
+    event="i8", start="i4", day="i4", batch="i4", venue="i4", round_order="i1", level="i1",
+    surface="i1", five_sets="?", outcome="i1", counted="?",
+    # From `context.describe`.
+    tier="i1", region="i1", stage="f4", speed="f4", serve_norm="f4",
+    blind="f4", rankless="f4",  # 0 to 1: the data lacks Challengers, and rankings
     a=SIDE, b=SIDE,
-)  # fmt: skip
+)
 
 # What is known of a player without any tuned parameter.
 CAREER = layout(
-    key="i8", season="i4", event="i8", place="i8", level="i2", start="i4", clock="i4", batch="i4",
-    round_order="i2", surface="i2", country="i4", entry="i2", hurt="?", beaten="?", arrival=ARRIVAL,
-    rank="f4", rank_day="i4", best_rank="f4", points="f4", born="f8",
-    played="f4", last_games="f4", event_games="f4", recent="f4", career="f4", on_tour="f4",
-    on_surface=("f4", 5), serve="f8", serve_weight="f8", returns="f8", return_weight="f8",
-)  # fmt: skip
+    key="i8", season="i4", country="i4", born="f8",
+    rank="f4", rank_day="i4", best_rank="f4", points="f4",
+    # Their latest event.
+    event="i8", place="i8", level="i2", region="i2", surface="i2", start="i4", clock="i4",
+    arrival=ARRIVAL, entry="i2", batch="i4", round_order="i2", hurt="?", beaten="?",
+    played="f4", last_games="f4", event_games="f4",
+    # Fading tallies.
+    recent="f4", career="f4", on_tour="f4", on_surface=("f4", 5),
+    serve="f8", serve_weight="f8", returns="f8", return_weight="f8",
+    clutch="f8", clutch_weight="f8",
+)
 
-VENUE = layout(key="i8", season="i8", votes="f8", speed=("f8", 5), speed_weight=("f8", 5))
+# Votes are wild cards, which mostly go to the host country. Speeds are by surface.
+VENUE = layout(
+    key="i8", season="i8", host="i8", host_votes="f8", votes="f8",
+    speed=("f8", 5), speed_weight=("f8", 5),
+)
 
 # The wild cards that one venue gave to one country.
 BALLOT = layout(key="i8", season="i8", votes="f8")
@@ -112,20 +128,22 @@ BALLOT = layout(key="i8", season="i8", votes="f8")
 # The tour as a whole. The `new_` tallies are today's, and count from tomorrow.
 WORLD = layout(
     day="i4", tour_day="i4", clock="i4",
-    seen=("f8", 5), new_seen=("f8", 5), ranked="f8", new_ranked="f8",
-    won=("f8", 5), served=("f8", 5), new_won=("f8", 5), new_served=("f8", 5),
-)  # fmt: skip
+    seen=("f8", 5), new_seen=("f8", 5), ranked="f8", new_ranked="f8",  # matches, by tier
+    won=("f8", 5), served=("f8", 5), new_won=("f8", 5), new_served=("f8", 5),  # by surface
+)
 
 RATING = layout(
-    known="?", average="f8", peak="f8", means=("f8", COMPONENTS), cov=("f8", (COMPONENTS,) * 2)
+    known="?", average="f8", peak="f8", means=("f8", COMPONENTS), cov=("f8", (COMPONENTS,) * 2),
 )
 
 # What the filter believed of one player, and of the match, before play.
 BELIEF = layout(
-    strength="f8", variance="f8", skill="f4", form="f4", surface="f4", fast="f4", stage="f4",
-    event="f4", trend="f4", below_peak="f4",
-)  # fmt: skip
+    strength="f8", boost="f8", variance="f8",
+    form="f4", surface="f4", fast="f4", stage="f4", event="f4", trend="f4", below_peak="f4",
+)
 OPINION = layout(logit="f8", a=BELIEF, b=BELIEF)
+
+# fmt: on
 
 # Index 0 is the overall rating, which also stands in for an unknown surface.
 ELO = layout(rating=("f8", 5), played=("f8", 5))
@@ -147,8 +165,3 @@ def venue_key(event_name: str) -> int:
     words = re.findall(r"\w+", event_name.casefold())
     place = [word for word in words if word.isalpha() and word not in ("ch", "masters")]
     return int.from_bytes(blake2b(" ".join(place or words).encode(), digest_size=5).digest()) + 1
-
-
-def country_code(country: str) -> int:
-    """A three-letter country as a number below `COUNTRY_CODES`."""
-    return int(country, 36) if re.fullmatch("[A-Za-z]{3}", country) else 0

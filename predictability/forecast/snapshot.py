@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from predictability.forecast import features
 from predictability.forecast.history import History
 from predictability.forecast.parameters import pack
 from predictability.forecast.periods import PERIODS
@@ -27,7 +26,7 @@ def take(history: History) -> Snapshot | None:
     if now is None or later is None:
         return None
     current, coming = history.filters[now.through], history.filters[later.through]
-    opening = np.tile(coming.layer.coefficients(features.SPREADS), (PERIODS, 1))
+    opening = np.tile(coming.in_force(), (PERIODS, 1))
     state = to_bytes(
         season=season,
         versions=[now.version, later.version],

@@ -35,9 +35,9 @@ def plain_results(rows: pl.DataFrame) -> pl.DataFrame:
 
 THINNINGS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
     "none": lambda rows: rows,
-    "no ITF": lambda rows: rows.filter(pl.col("level") != Level.ITF.value),
-    "tour files": tour_files,
-    "no serve counts": lambda rows: without(rows, "serve_points", "serve_won"),
-    "no rankings": lambda rows: without(rows, "rank", "rank_points"),
-    "plain results": plain_results,
+    "no-itf": lambda rows: rows.filter(pl.col("level") != Level.ITF.value),
+    "tour-files": tour_files,
+    "no-serve-counts": lambda rows: without(rows, "serve_points", "serve_won"),
+    "no-rankings": lambda rows: without(rows, "rank", "rank_points"),
+    "plain-results": plain_results,
 }

@@ -6,6 +6,7 @@ that one set of parameters serves with or without lower tiers, rankings and serv
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -24,18 +25,29 @@ from predictability.forecast.records import (
     blank,
 )
 from predictability.forecast.thinning import THINNINGS
-from predictability.forecast.vintages import WARM_UP_SEASONS
 
 POSITIVE = np.array([guess.positive for guess in GUESSES.values()])
 SPREAD = np.array([guess.spread for guess in GUESSES.values()])
-YEARLY_WEIGHT = 0.9
-# The thinning, seasons replayed, how many of the last are scored, and their weight.
-TRIALS = (
-    ("none", WARM_UP_SEASONS, 8, 1.0),
-    ("tour files", WARM_UP_SEASONS, 8, 0.5),
-    ("no ITF", 4, 3, 0.3),
-    ("plain results", 4, 4, 0.2),
+YEARLY_WEIGHT = 0.95
+DAMPINGS = (0, 3, 10, 30, 100, 1000, 10000)
+
+
+class Plan(NamedTuple):
+    thinning: str
+    whole: int  # seasons replayed as they are, before the thinning starts
+    thinned: int
+    scored: int  # of the last seasons
+    weight: float
+
+
+PLANS = (
+    Plan("none", whole=0, thinned=16, scored=12, weight=1.0),
+    Plan("tour-files", whole=3, thinned=10, scored=10, weight=0.7),
+    Plan("no-itf", whole=0, thinned=5, scored=3, weight=0.2),
+    Plan("tour-files", whole=0, thinned=3, scored=3, weight=0.2),
+    Plan("plain-results", whole=0, thinned=5, scored=5, weight=0.2),
 )
+SEASONS_READ = max(plan.whole + plan.thinned for plan in PLANS)
 
 
 @dataclass
@@ -68,17 +80,17 @@ class Trial:
 
 
 def trials(seasons: Mapping[int, pl.DataFrame], through: int) -> list[Trial]:
-    return [
-        Trial.of(window, through - scored + 1, weight)
-        for name, replayed, scored, weight in TRIALS
-        if (
-            window := {
-                season: THINNINGS[name](seasons[season])
-                for season in range(through - replayed + 1, through + 1)
-                if season in seasons
-            }
-        )
-    ]
+    """A trial for each plan, from seasons no later than `through`."""
+    found = []
+    for plan in PLANS:
+        window = {
+            year: THINNINGS[plan.thinning](rows) if year > through - plan.thinned else rows
+            for year, rows in sorted(seasons.items())
+            if through - plan.thinned - plan.whole < year <= through
+        }
+        if window:
+            found.append(Trial.of(window, through - plan.scored + 1, plan.weight))
+    return found
 
 
 def to_point(values: Mapping[str, float]) -> Floats:
@@ -95,9 +107,13 @@ def to_values(point: Floats) -> dict[str, float]:
 
 
 def improve(
-    history: list[Trial], start: Mapping[str, float]
+    history: list[Trial], start: Mapping[str, float], *, near: bool = False
 ) -> Iterator[tuple[dict[str, float], float]]:
-    """Yield ever better parameters, each with its mean log loss. `start` is also the prior."""
+    """Yield ever better parameters, each with its mean log loss. `start` is also the prior.
+
+    Measuring slopes takes a replay for each parameter. From a start that is `near` the answer they
+    hardly change, so they are measured once.
+    """
     weights = np.concatenate([trial.weights for trial in history])
     opinions = blank(OPINION, max(len(trial.matches) for trial in history))
     prior = point = to_point(start)
@@ -107,18 +123,22 @@ def improve(
         return np.concatenate([trial.logits(parameters, opinions) for trial in history])
 
     def loss(point: Floats, logits: Floats) -> float:
-        # Spreads are halved: the trials repeat the same matches, which overstates the evidence.
-        return float(weights @ np.logaddexp(0, -logits) + 2 * np.sum((point - prior) ** 2))
+        total = weights @ np.logaddexp(0, -logits) + np.sum((point - prior) ** 2) / 2
+        return float(np.nan_to_num(total, nan=np.inf))
 
     identity = np.eye(len(point))
     logits = logits_at(point)
+    slopes = None
     while True:
-        slopes = np.array([(logits_at(point + 1e-4 * axis) - logits) / 1e-4 for axis in identity])
+        if slopes is None or not near:
+            slopes = np.array(
+                [(logits_at(point + 1e-4 * axis) - logits) / 1e-4 for axis in identity]
+            )
         surprise = 1 / (1 + np.exp(logits))
-        gradient = slopes @ (weights * surprise) - 4 * (point - prior)
-        curvature = (slopes * (weights * surprise * (1 - surprise))) @ slopes.T + 4 * identity
+        gradient = slopes @ (weights * surprise) - (point - prior)
+        curvature = (slopes * (weights * surprise * (1 - surprise))) @ slopes.T + identity
         candidates = [(point, logits)]
-        for damping in (0, 10, 100, 1000, 10000):
+        for damping in DAMPINGS:
             step = point + np.linalg.solve(curvature + damping * identity, gradient)
             candidates.append((step, logits_at(step)))
         point, logits = min(candidates, key=lambda candidate: loss(*candidate))

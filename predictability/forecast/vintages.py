@@ -7,8 +7,10 @@ from functools import cache, cached_property
 from hashlib import blake2b
 from pathlib import Path
 
+from predictability.tennis import Tour
+
 FOLDER = Path(__file__).parent
-VINTAGES_FILE = FOLDER / "vintages.json"
+VINTAGES_FOLDER = FOLDER / "tuned"
 MODEL = "filter1"  # Raise the number when the equations change.
 WARM_UP_SEASONS = 12
 
@@ -32,12 +34,18 @@ class Vintage:
     def first_replayed(self) -> int:
         return self.through - WARM_UP_SEASONS + 1
 
+    def write(self, folder: Path) -> None:
+        text = json.dumps(self.values, indent=2) + "\n"
+        (folder / f"{self.tour}-{self.through}.json").write_text(text)
+
 
 @cache
 def shipped(tour: str) -> tuple[Vintage, ...]:
     """A tour's vintages, oldest first."""
-    stamps = json.loads(VINTAGES_FILE.read_text())[tour]
-    return tuple(Vintage(tour, int(through), stamps[through]) for through in sorted(stamps))
+    return tuple(
+        Vintage(str(tour), int(path.stem[-4:]), json.loads(path.read_text()))
+        for path in sorted(VINTAGES_FOLDER.glob(f"{tour}-????.json"))
+    )
 
 
 def vintage_for(tour: str, season: int) -> Vintage | None:
@@ -53,4 +61,5 @@ def code_digest() -> str:
 @cache
 def fingerprint() -> str:
     """Changes whenever the model's code or parameters do."""
-    return digest(code_digest().encode() + VINTAGES_FILE.read_bytes())
+    versions = [vintage.version for tour in Tour for vintage in shipped(tour)]
+    return digest(" ".join([code_digest(), *versions]).encode())

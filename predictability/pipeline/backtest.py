@@ -50,13 +50,15 @@ class Backtest:
             RatingSet.objects.filter(tour=self.tour).delete()
             return
         state, players = self.ratings.state, self.ratings.players
+        content = digest(b"".join([state, *(row for _, row in players)]))
+        if RatingSet.objects.filter(tour=self.tour, format=FORMAT, digest=content).exists():
+            return
         Rating.objects.filter(rating_set=self.tour).delete()
         insert_rows(
             Rating,
             ["rating_set_id", "player_id", "state"],
             ((self.tour, *player) for player in players),
         )
-        content = digest(b"".join([state, *(row for _, row in players)]))
         RatingSet(tour=self.tour, format=FORMAT, digest=content, state=state).save()
 
 

@@ -11,7 +11,6 @@ from predictability.models.ratings import Rating, RatingSet
 
 __all__ = ["Fixture", "Forecast", "forecast_fixtures", "has_ratings", "rated_player_ids"]
 
-PLAYERS_PER_QUERY = 5000
 _forecasters: dict[str, tuple[str, Forecaster]] = {}  # by tour, with the digest of its state
 
 
@@ -29,17 +28,11 @@ def rated_player_ids(tour: str) -> QuerySet[Rating, Any]:
 
 def forecast_fixtures(tour: str, fixtures: Sequence[Fixture]) -> list[Forecast]:
     """One forecast for each fixture, in order."""
-    ids = sorted({id for each in fixtures for id in (each.player1, each.player2) if id is not None})
+    ids = {id for each in fixtures for id in (each.player1, each.player2) if id is not None}
     while True:
         digest, forecaster = _forecaster(tour)
-        players: dict[int, bytes] = {}
-        for first in range(0, len(ids), PLAYERS_PER_QUERY):
-            rows = Rating.objects.filter(
-                rating_set=tour,
-                rating_set__digest=digest,
-                player__in=ids[first : first + PLAYERS_PER_QUERY],
-            )
-            players.update(rows.values_list("player_id", "state"))  # type: ignore[arg-type]
+        rows = Rating.objects.filter(rating_set=tour, rating_set__digest=digest, player__in=ids)
+        players = {id: bytes(state) for id, state in rows.values_list("player_id", "state")}
         # Players also come back missing if a recompute went live between the queries.
         if len(players) == len(ids) or _current(tour).filter(digest=digest).exists():
             return forecaster.forecast(fixtures, players)

@@ -23,7 +23,7 @@ def tour(kind):
     """Seasons on both sides of a change of vintage, and their forecasts."""
     rows = simulate(range(2018, 2021), dated=kind == "dated")
     if kind == "plain":
-        rows = THINNINGS["plain results"](rows)
+        rows = THINNINGS["plain-results"](rows)
     return rows, forecast(rows)
 
 
@@ -105,7 +105,7 @@ def test_every_board_season_has_a_vintage_from_before_it(tour_name):
 def test_each_forecast_names_the_vintage_that_made_it():
     versions = dict(tour("as given")[1].select("season", "model_version").unique().rows())
     assert {season: version.split("-")[1] for season, version in versions.items()} == {
-        2018: "2014",
-        2019: "2014",
+        2018: "2017",
+        2019: "2017",
         2020: "2019",
     }

@@ -143,7 +143,7 @@ def store(rows, tour="atp"):
     defaults = {
         field.column: pl.lit(field.get_default())
         for field in Match._meta.concrete_fields
-        if field.column not in matches.columns
+        if field.column not in matches.columns and not field.has_db_default()
     }
     insert_frame(Match, matches.with_columns(**defaults))
     for season in rows["season"].unique():

@@ -1,0 +1,45 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from predictability.errors import UserError
+from predictability.forecast.thinning import THINNINGS
+from predictability.management.base import SiteCommand
+from predictability.models.matches import Season
+from predictability.pipeline.evaluate import Experiment, evaluate
+from predictability.progress import portion
+from predictability.tennis import FIRST_BOARD_SEASON, Tour
+
+
+class Command(SiteCommand):
+    help = "Score the filter, Elo and rankings on the stored results. Changes nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--tour", type=str.lower, choices=Tour.values(), help="Default: both.")
+        add(
+            "--seasons",
+            type=int,
+            nargs=2,
+            metavar=("FIRST", "LAST"),
+            default=(FIRST_BOARD_SEASON, 9999),
+            help="The seasons to score. Default: all.",
+        )
+        add("--history-from", type=int, default=0, metavar="SEASON", help="Ignore earlier seasons.")
+        add("--thin", choices=THINNINGS, default="none", help="Use only part of the results.")
+        add("--thin-from", type=int, default=0, metavar="SEASON", help="Leave earlier ones whole.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        stored = Season.objects.order_by("tour").values_list("tour", flat=True).distinct()
+        tours = [options["tour"]] if options["tour"] else list(stored)
+        if not tours:
+            raise UserError("No results are stored. Import some first.")
+        first, last = options["seasons"]
+        experiment = Experiment(
+            first, last, options["history_from"], options["thin"], options["thin_from"]
+        )
+        lines = []
+        with self.progress() as progress:
+            for index, tour in enumerate(tours):
+                step = portion(progress, index / len(tours), (index + 1) / len(tours))
+                lines += evaluate(tour, experiment, step)
+        self.write_lines(lines)
