@@ -4,6 +4,7 @@ Zero always means unknown or nothing yet, so a zeroed record is a valid newcomer
 """
 
 import re
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, TypeAlias
 
@@ -160,6 +161,7 @@ LAYOUTS = {
 }
 
 
+@lru_cache(maxsize=20_000)
 def venue_key(event_name: str) -> int:
     """One number for a place, whatever prize money or tier its events' names carry."""
     words = re.findall(r"\w+", event_name.casefold())
