@@ -94,7 +94,6 @@ def describe_side(
     side.rank = career.rank
     side.log_rank = log(career.rank if career.rank > 0 else UNRANKED)
     side.best_log_rank = log(career.best_rank if career.best_rank > 0 else UNRANKED)
-    side.log_points = log(1.0 + float(career.points))
     side.age = (match.start - career.born) / 365.25 if career.born > 0 else 0.0
     # A country or two always gets a wild card by exchange; the host gets most.
     side.home = clip((ballot.votes / (venue.votes + 0.5) - 0.15) / 0.3, 0.0, 1.0)

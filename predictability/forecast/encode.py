@@ -105,7 +105,7 @@ def seat(table: Records, keys: NDArray[np.int64], season: int) -> tuple[Records,
     """Find each key's slot in a table, using free slots and then new ones for the rest."""
     wanted, inverse = np.unique(keys, return_inverse=True)
     new = np.setdiff1d(wanted, table.key)
-    shortfall = len(new) - np.count_nonzero(table.key == 0)
+    shortfall = len(new) - int(np.count_nonzero(table.key == 0))
     table = grown(table, len(table) + shortfall)
     table.key[np.flatnonzero(table.key == 0)[: len(new)]] = new
     order = np.argsort(table.key)

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from predictability.forecast.records import (
-    CLAY,
     GRASS,
     LUCKY_LOSER,
     MATCH,
@@ -29,15 +28,10 @@ def of_player(match: Records, side: Records, belief: Records) -> Inputs:
     opener = side["played"] == 0
     seen = 1 - arrival["hidden"]
     away = np.log1p(np.maximum(arrival["tour_days"] - 14, 0) / 14)
-    climb = np.clip(arrival["old_log_rank"] - side["log_rank"], -1, 1)
     on_tour = match["tier"] == TOUR
     return {
         "form": (belief["form"], 0.1),
         "surface": (belief["surface"], 0.1),
-        "fast": (belief["fast"], 0.1),
-        "stage": (belief["stage"], 0.1),
-        "event": (belief["event"], 0.2),
-        "trend": (belief["trend"], 0.1),
         "below peak": (belief["below_peak"], 0.1),
         "doubt": (np.sqrt(belief["variance"]), 0.2),
         "wild card": (side["entry"] == WILD_CARD, 0.1),
@@ -49,18 +43,13 @@ def of_player(match: Records, side: Records, belief: Records) -> Inputs:
         "rank, blind": (side["log_rank"] * match["blind"], 0.03),
         "best rank": (side["best_log_rank"], 0.03),
         "best rank, on stage": (side["best_log_rank"] * match["stage"], 0.03),
-        "climb": (climb, 0.05),
         "hidden": (arrival["hidden"], 0.05),
         "youth": (np.clip(23 - side["age"], 0, 7) * aged, 0.01),
         "years past 29": (np.clip(side["age"] - 29, 0, 10), 0.01),
         "away": (away * seen, 0.05),
-        "away, opener": (away * seen * opener, 0.05),
         "away, hidden": (away * (1 - seen), 0.05),
-        "hurt": (arrival["hurt"], 0.05),
         "opener": (opener, 0.05),
-        "new surface": (arrival["new_surface"] * opener, 0.05),
         "busy last week": (arrival["last_played"] * (arrival["days"] <= 8) * opener, 0.02),
-        "last match's games": ((side["last_games"] - 23) * ~opener, 0.005),
         "games at the event": (side["event_games"] - 23 * side["played"], 0.003),
         "recent matches": (side["recent"] * seen, 0.05),
         "career matches": (side["career"], 0.03),
@@ -68,10 +57,6 @@ def of_player(match: Records, side: Records, belief: Records) -> Inputs:
         "surface matches": (side["on_surface"], 0.03),
         "grass matches": (side["on_surface"] * (match["surface"] == GRASS), 0.03),
         "clutch": (side["clutch"], 1),
-        "points": (
-            side["log_points"] * (match["a"]["log_points"] > 0) * (match["b"]["log_points"] > 0),
-            0.03,
-        ),
         "serve": (side["serve"], 1),
         "return": (side["returns"], 1),
         "server on a fast court": ((side["serve"] - side["returns"]) * match["speed"], 0.5),
@@ -87,9 +72,6 @@ def of_match(match: Records, opinion: Records) -> Inputs:
         "lopsided": (np.minimum(np.abs(opinion["logit"]), 3) - 1.2, 0.03),
         "off the tour": (match["tier"] != TOUR, 0.1),
         "big stage": (np.maximum(match["stage"], 0), 0.05),
-        "five sets": (match["five_sets"], 0.05),
-        "clay": (match["surface"] == CLAY, 0.03),
-        "grass": (match["surface"] == GRASS, 0.03),
         "late round": ((a["played"] > 0) & (b["played"] > 0), 0.03),
         "servers": (serving, 0.5),
         "doubts": (np.minimum(opinion["a"]["variance"] + opinion["b"]["variance"], 2) - 0.4, 0.1),

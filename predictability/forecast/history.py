@@ -25,6 +25,7 @@ from predictability.forecast.records import (
     RATING,
     TOUR,
     Floats,
+    Mask,
     Records,
     blank,
 )
@@ -72,9 +73,8 @@ class Filter:
         coefficients[SCALE] += CAUTION - 1
         return coefficients
 
-    def correct(self, matches: Records, opinions: Records, season: int) -> Floats:
-        """Price matches with the layer as it stood before each, and teach it their results."""
-        inputs, logit = features.inputs(matches, opinions), opinions["logit"]
+    def refit(self, matches: Records, logit: Floats, inputs: Floats, season: int) -> None:
+        """Teach the layer a season, noting the coefficients that each period began with."""
         weights = lesson_weights(matches)
         known = period_of(matches["day"] + EMBARGO_DAYS, season)
         edges = np.searchsorted(known, np.arange(PERIODS + 1))
@@ -87,7 +87,6 @@ class Filter:
                 )
             self.layer = self.layer.loosened(SCALE, YEARLY_SCALE_DRIFT**2 / PERIODS)
         self.layer = self.layer.faded(KEEP_EACH_SEASON)
-        return probability(logit, inputs, self.coefficients[period_of(matches["day"], season)].T)
 
 
 @dataclass
@@ -124,27 +123,9 @@ class History:
         self.season = season
         rows = in_order_of_play(rows)
         matches = self.circuit.survey(rows, season)
-        players = len(self.circuit.careers)
         listed = matches.counted | (matches.tier == TOUR)
-        priced = listed | (lesson_weights(matches) > 0)
-        lessons = matches[priced]
-
-        chances = {}
-        for vintage in self.vintages_in_play(season):
-            rater = self.filters[vintage.through]
-            opinions = rater.replay(vintage, matches, players)
-            joined_late = vintage.first_replayed > self.first_season
-            if not joined_late or season >= vintage.first_replayed + SETTLING_SEASONS:
-                chances[vintage.through] = rater.correct(lessons, opinions[priced], season)
-
-        tour_matches = matches[listed]
-        self.elo_ratings = grown(self.elo_ratings, players)
-        opinions = blank(ELO_OPINION, len(matches))
-        kernels.replay_elo(matches, self.elo_ratings, opinions)
-        p_elo = self.by_elo.recalibrate(opinions["logit"][listed], tour_matches)
-        rank_gap = np.subtract(tour_matches.b.log_rank, tour_matches.a.log_rank, dtype=float)
-        p_rank = self.by_rank.recalibrate(rank_gap / 2, tour_matches)
-
+        p_winner = self.run_filters(matches, listed)
+        p_elo, p_rank = self.run_baselines(matches, listed)
         scoring = vintage_for(self.tour, season)
         if scoring is None:
             return pl.DataFrame(schema=FORECAST_COLUMNS)
@@ -152,12 +133,43 @@ class History:
             match_id="id",
             season=season,
             counted="counted",
-            p_winner=chances[scoring.through][listed[priced]],
+            p_winner=p_winner,
             p_elo=p_elo,
             p_rank=p_rank,
             model_version=pl.lit(scoring.version),
         )
         return forecasts.cast(pl.Schema(FORECAST_COLUMNS))
+
+    def run_filters(self, matches: Records, listed: Mask) -> Floats:
+        """Advance every vintage in play. Return the listed matches' chances, if one may score."""
+        season, chances = self.season, np.empty(0)
+        used = listed | (lesson_weights(matches) > 0)
+        lessons, wanted = matches[used], listed[used]
+        for vintage in self.vintages_in_play(season):
+            rater = self.filters[vintage.through]
+            opinions = rater.replay(vintage, matches, len(self.circuit.careers))
+            joined_late = vintage.first_replayed > self.first_season
+            if joined_late and season < vintage.first_replayed + SETTLING_SEASONS:
+                continue
+            opinions = opinions[used]
+            logit, inputs = opinions["logit"], features.inputs(lessons, opinions)
+            rater.refit(lessons, logit, inputs, season)
+            if vintage.through < season:
+                coefficients = rater.coefficients[period_of(lessons["day"][wanted], season)]
+                chances = probability(logit[wanted], inputs[:, wanted], coefficients.T)
+        return chances
+
+    def run_baselines(self, matches: Records, listed: Mask) -> tuple[Floats, Floats]:
+        """The listed matches' chances by Elo, and by rankings alone."""
+        self.elo_ratings = grown(self.elo_ratings, len(self.circuit.careers))
+        opinions = blank(ELO_OPINION, len(matches))
+        kernels.replay_elo(matches, self.elo_ratings, opinions)
+        chosen = matches[listed]
+        rank_gap = np.subtract(chosen.b.log_rank, chosen.a.log_rank, dtype=float)
+        return (
+            self.by_elo.recalibrate(opinions["logit"][listed], chosen),
+            self.by_rank.recalibrate(rank_gap / 2, chosen),
+        )
 
     def vintages_in_play(self, season: int) -> list[Vintage]:
         """The vintage that scores a season, and later ones that are warming up."""

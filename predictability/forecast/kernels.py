@@ -15,7 +15,7 @@ from predictability.forecast import context, elo, rating
 from predictability.forecast.records import Floats, Records
 from predictability.forecast.vintages import code_digest
 
-# No step allocates, so reference counting is off. That halves both compiling and running.
+# No step allocates, so reference counting is off.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 

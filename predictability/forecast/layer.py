@@ -11,7 +11,6 @@ import numpy as np
 
 from predictability.forecast.records import CHALLENGER, COMPLETED, QUALIFYING, Floats, Records
 
-NEWTON_STEPS = 2
 DECIMALS = 9
 SUREST = 0.999
 LOWER_TIER_WEIGHT = 0.5
@@ -38,16 +37,13 @@ class Layer:
 
     def taught(self, offset: Floats, inputs: Floats, weights: Floats, spreads: Floats) -> "Layer":
         """This layer after more matches, winner first. `inputs` is (inputs, matches)."""
-        layer = self
-        for _ in range(NEWTON_STEPS):
-            correction = layer.coefficients(spreads) @ inputs
-            surprise = 0.5 - np.tanh((offset + correction) / 2) / 2
-            bend = weights * surprise * (1 - surprise)
-            layer = Layer(
-                self.curvature + (inputs * bend) @ inputs.T,
-                self.moment + inputs @ (bend * correction + weights * surprise),
-            )
-        return layer
+        correction = self.coefficients(spreads) @ inputs
+        surprise = 0.5 - np.tanh((offset + correction) / 2) / 2
+        bend = weights * surprise * (1 - surprise)
+        return Layer(
+            self.curvature + (inputs * bend) @ inputs.T,
+            self.moment + inputs @ (bend * correction + weights * surprise),
+        )
 
     def loosened(self, index: int, variance: float) -> "Layer":
         """This layer after one coefficient has taken a random step of that variance."""
@@ -71,4 +67,4 @@ def probability(offset: Floats, inputs: Floats, coefficients: Floats) -> Floats:
     for row, coefficient in zip(inputs, coefficients, strict=True):
         logit += row * coefficient
     favourite = np.minimum(1 / (1 + np.exp(-np.abs(logit))), SUREST).round(DECIMALS)
-    return np.where(logit >= 0, favourite, 1 - favourite)
+    return np.asarray(np.where(logit >= 0, favourite, 1 - favourite))

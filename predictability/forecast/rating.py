@@ -67,7 +67,7 @@ def begin(p: Record, match: Record, side: Record, rating: Record) -> None:
         for j in range(COMPONENTS):
             rating.cov[i, j] = 0.0
         rating.cov[i, i] = sds[i] * sds[i]
-    rating.means[SKILL] = rating.average = rating.peak = skill
+    rating.means[SKILL] = rating.peak = skill
     rating.known = True
 
 
@@ -83,7 +83,6 @@ def drift(p: Record, side: Record, rating: Record) -> None:
     mean, cov, arrival = rating.means, rating.cov, side.arrival
     days, age = float(arrival.days), float(side.age)
     years = days / 365
-    rating.average += (mean[SKILL] - rating.average) * years / (years + 0.5)
     rating.peak = max(mean[SKILL], rating.peak - 0.1 * years)
 
     form = exp(-days / p.form_days - arrival.last_played / p.form_matches)
@@ -185,15 +184,12 @@ def assess(
     belief.boost = boost(p, side)
     belief.strength, belief.variance = project(rating, loads, gain)
     mean = rating.means
-    belief.form, belief.event = mean[FORM], mean[THIS_EVENT]
+    belief.form = mean[FORM]
     belief.surface = (
         loads[ON_HARD] * mean[ON_HARD]
         + loads[ON_CLAY] * mean[ON_CLAY]
         + loads[ON_GRASS] * mean[ON_GRASS]
     )
-    belief.fast = loads[ON_FAST] * mean[ON_FAST]
-    belief.stage = loads[ON_STAGE] * mean[ON_STAGE]
-    belief.trend = mean[SKILL] - rating.average
     belief.below_peak = max(0.0, rating.peak - mean[SKILL])
 
 

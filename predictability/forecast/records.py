@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 
 from predictability.tennis import Level, Outcome, Surface
 
-Record: TypeAlias = Any  # one element of `Records`; its fields are attributes
-Records: TypeAlias = np.recarray[Any, Any]
+# An `np.recarray` and one of its elements. NumPy's stubs cannot follow their fields.
+Records: TypeAlias = Any
+Record: TypeAlias = Any
 Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
 
 # A tier is how far down the game a match was played.
 TOUR, QUALIFYING, CHALLENGER, ITF, TIE = range(5)
@@ -86,7 +88,7 @@ SIDE = layout(
     games="f4", serve_points="f4", serve_won="f4",
     # From `context.describe_side`.
     fresh="?", entering="?", arrival=ARRIVAL, home="f4", travelled="?",
-    rank="f4", log_rank="f4", best_log_rank="f4", log_points="f4", age="f4",
+    rank="f4", log_rank="f4", best_log_rank="f4", age="f4",
     serve="f4", returns="f4",  # share of points won above the norm
     clutch="f4",  # share of matches won above what the games suggest
     played="f4", last_games="f4", event_games="f4",  # at this event
@@ -134,13 +136,13 @@ WORLD = layout(
 )
 
 RATING = layout(
-    known="?", average="f8", peak="f8", means=("f8", COMPONENTS), cov=("f8", (COMPONENTS,) * 2),
+    known="?", peak="f8", means=("f8", COMPONENTS), cov=("f8", (COMPONENTS,) * 2),
 )
 
 # What the filter believed of one player, and of the match, before play.
 BELIEF = layout(
     strength="f8", boost="f8", variance="f8",
-    form="f4", surface="f4", fast="f4", stage="f4", event="f4", trend="f4", below_peak="f4",
+    form="f4", surface="f4", below_peak="f4",
 )
 OPINION = layout(logit="f8", a=BELIEF, b=BELIEF)
 

@@ -44,7 +44,7 @@ def take(history: History) -> Snapshot | None:
 
 def by_key(table: Records, evidence: Records) -> Records:
     known = table[evidence > 0]
-    return known[np.argsort(known.key)]  # type: ignore[no-any-return]
+    return known[np.argsort(known.key)]
 
 
 def player_rows(tables: list[Records]) -> Iterator[tuple[int, bytes]]:

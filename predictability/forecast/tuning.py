@@ -97,7 +97,7 @@ def to_point(values: Mapping[str, float]) -> Floats:
     """Parameters on a scale where every guess has a spread of one."""
     point = np.array([values[name] for name in GUESSES], dtype=float)
     point[POSITIVE] = np.log(point[POSITIVE])
-    return point / SPREAD
+    return np.asarray(point / SPREAD)
 
 
 def to_values(point: Floats) -> dict[str, float]:
