@@ -6,13 +6,15 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from django.apps import apps
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
+from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
+from predictability.db import schema
 from predictability.db.archive import Table, columns_of, read_table, snapshot, write_table
+from predictability.db.locks import exclusive
 from predictability.errors import UserError
 from predictability.models.copy import Text
 from predictability.models.version import SiteVersion
@@ -55,12 +57,8 @@ FILLED_AT_START = {
 }
 
 
-def all_tables() -> list[Table]:
-    return [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
-
-
-def kept_tables() -> list[Table]:
-    return [model for model in all_tables() if model._meta.label_lower not in LEFT_OUT]
+def kept(tables: list[Table]) -> list[Table]:
+    return [model for model in tables if model._meta.label_lower not in LEFT_OUT]
 
 
 def back_up(path: Path, progress: Progress = silent) -> int:
@@ -69,13 +67,15 @@ def back_up(path: Path, progress: Progress = silent) -> int:
         raise UserError(f"{path} exists already. Choose a new name, or remove it.")
     if not path.parent.is_dir():
         raise UserError(f"There is no folder {path.parent}.")
-    tables = kept_tables()
+    applied = schema.applied_migrations()
+    tables = kept(schema.tables_after(applied))
+    manifest = {"migrations": sorted(applied), "tables": _layout(tables)}
     rows = 0
     with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
         partial = Path(file.name)
     try:
         with ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive, snapshot():
-            archive.writestr(MANIFEST, json.dumps(_layout()))
+            archive.writestr(MANIFEST, json.dumps(manifest))
             for index, model in enumerate(tables):
                 progress(f"Saving {model._meta.verbose_name_plural}", index / len(tables))
                 rows += write_table(archive, model)
@@ -86,37 +86,57 @@ def back_up(path: Path, progress: Progress = silent) -> int:
 
 
 def restore(path: Path, progress: Progress = silent) -> None:
-    """All or nothing. The caller recomputes afterwards."""
-    tables = kept_tables()
+    """Load the tables as their release had them, then migrate. The caller recomputes afterwards."""
     try:
-        with ZipFile(path) as archive, transaction.atomic():
-            if json.loads(archive.read(MANIFEST)) != _layout():
-                raise UserError(
-                    f"{path} was made by another version of the site. "
-                    "Restore it with that version, then upgrade."
-                )
+        with ZipFile(path) as archive, exclusive("migrate"):
+            applied, tables = _contents(path, archive)
             _require_unused()
-            _empty_tables()
-            for index, model in enumerate(tables):
-                progress(f"Restoring {model._meta.verbose_name_plural}", index / len(tables))
-                read_table(archive, model)
-            with connection.cursor() as cursor:
-                for statement in connection.ops.sequence_reset_sql(no_style(), tables):
-                    cursor.execute(statement)
-            SiteVersion.bump()
-    except (BadZipFile, KeyError, ValueError, EOFError, zlib.error) as error:
+            earlier = applied != schema.applied_migrations()
+            if earlier:
+                schema.rebuild_at(applied)
+            try:
+                _load(archive, tables, schema.tables_after(applied), progress)
+            finally:
+                ContentType.objects.clear_cache()
+                if earlier:
+                    call_command("migrate", verbosity=0, interactive=False)
+    except (BadZipFile, KeyError, TypeError, ValueError, EOFError, zlib.error) as error:
         raise UserError(f"{path} is damaged, or is not a backup of this site: {error}") from error
-    ContentType.objects.clear_cache()
+    SiteVersion.bump()
 
 
-def _layout() -> dict[str, list[str]]:
-    return {model._meta.label_lower: columns_of(model) for model in kept_tables()}
+def _contents(path: Path, archive: ZipFile) -> tuple[schema.Applied, list[Table]]:
+    manifest = json.loads(archive.read(MANIFEST))
+    applied = {(app, name) for app, name in manifest["migrations"]}
+    if schema.unknown_among(applied):
+        raise UserError(f"{path} was made by a later release of the site. Upgrade, then restore.")
+    tables = [m for m in schema.tables_after(applied) if m._meta.label_lower in manifest["tables"]]
+    if not tables or _layout(tables) != manifest["tables"]:
+        raise ValueError("its tables are not those that its migrations make")
+    return applied, tables
+
+
+@transaction.atomic
+def _load(archive: ZipFile, tables: list[Table], to_empty: list[Table], progress: Progress) -> None:
+    with connection.cursor() as cursor:
+        for model in to_empty:
+            if model._base_manager.exists():
+                cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+        for index, model in enumerate(tables):
+            progress(f"Restoring {model._meta.verbose_name_plural}", index / len(tables))
+            read_table(archive, model)
+        for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+            cursor.execute(statement)
+
+
+def _layout(tables: list[Table]) -> dict[str, list[str]]:
+    return {model._meta.label_lower: columns_of(model) for model in tables}
 
 
 def _require_unused() -> None:
     held = [
         str(model._meta.verbose_name_plural)
-        for model in kept_tables()
+        for model in kept(schema.tables_in())
         if model._meta.label_lower not in FILLED_AT_START and model._base_manager.exists()
     ]
     if Text.history.count() > Text.objects.count():
@@ -128,10 +148,3 @@ def _require_unused() -> None:
             f"This database is in use (it holds {', '.join(held[:4])}), so nothing was restored. "
             "Point DATABASE_URL or TENNIS_HOME at a new one."
         )
-
-
-def _empty_tables() -> None:
-    with connection.cursor() as cursor:
-        for model in all_tables():
-            if model._base_manager.exists():
-                cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")

@@ -5,7 +5,10 @@ from zipfile import ZipFile
 import pytest
 from django.contrib.auth.models import Group, Permission, User
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 
+from predictability.db.schema import tables_in
 from predictability.models.copy import Page, SeasonNote, Text
 from predictability.models.imports import Correction, IdentityQuestion
 from predictability.models.players import Player
@@ -39,7 +42,7 @@ def command(*arguments):
 def everything():
     tables = {
         model._meta.label: list(model._base_manager.order_by("pk").values())
-        for model in back_up.kept_tables()
+        for model in back_up.kept(tables_in())
     }
     return tables | {tour: command("export", "verdicts", "--tour", tour) for tour in ("atp", "wta")}
 
@@ -63,9 +66,9 @@ def use_the_site():
 
 def test_every_model_is_either_backed_up_or_knowingly_left_out():
     """A new model belongs in KEPT above, or in `back_up.LEFT_OUT` if a recompute makes it."""
-    kept = {model._meta.label_lower for model in back_up.kept_tables()}
+    kept = {model._meta.label_lower for model in back_up.kept(tables_in())}
     assert {label.removeprefix("predictability.") for label in kept} == set(KEPT.split())
-    assert {model._meta.label_lower for model in back_up.all_tables()} - kept == back_up.LEFT_OUT
+    assert {model._meta.label_lower for model in tables_in()} - kept == back_up.LEFT_OUT
 
 
 @pytest.mark.slow
@@ -89,6 +92,25 @@ def test_a_site_survives_a_trip_through_another_sqlite_site_and_back(tmp_path):
     assert factories.player("New Comer").pk > before["predictability.Player"][-1]["id"]
 
 
+def test_a_backup_of_an_earlier_release_is_migrated_as_it_is_restored(tmp_path):
+    """Back then, content types had one more column, and the site had no tables of its own."""
+    User.objects.create_user("édith", password="tennis")
+    try:
+        MigrationExecutor(connection).migrate([("contenttypes", "0001_initial")])
+        back_up.back_up(tmp_path / "old.zip")
+    finally:
+        command("migrate")
+    with ZipFile(tmp_path / "old.zip") as old:
+        assert b'"model", "name"' in old.read("manifest.json")
+    command("flush", "--no-input")
+    command("restore", tmp_path / "old.zip")
+
+    assert User.objects.get(username="édith").check_password("tennis")
+    assert "No planned migration" in command("migrate", "--plan")
+    assert Text.objects.exists()
+    assert Group.objects.get(name="Operators").permissions.filter(codename="operate").exists()
+
+
 @pytest.mark.parametrize(
     "use", [lambda: factories.player("Ann Ash"), lambda: Text.objects.first().publish()]
 )
@@ -108,9 +130,13 @@ def test_a_backup_never_overwrites_a_file(tmp_path):
 
 @pytest.mark.parametrize(
     ("member", "content", "words"),
-    [("predictability.text.jsonl", b"[[", "damaged"), ("manifest.json", b"{}", "another version")],
+    [
+        ("predictability.text.jsonl", b"[[", "damaged"),
+        ("manifest.json", b"{}", "damaged"),
+        ("manifest.json", b'{"migrations": [["predictability", "9999_future"]]}', "later release"),
+    ],
 )
-def test_a_damaged_backup_changes_nothing(tmp_path, member, content, words):
+def test_a_damaged_or_later_backup_changes_nothing(tmp_path, member, content, words):
     command("backup", tmp_path / "good.zip")
     with ZipFile(tmp_path / "good.zip") as good, ZipFile(tmp_path / "bad.zip", "w") as bad:
         for name in good.namelist():
