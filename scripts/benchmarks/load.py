@@ -1,6 +1,6 @@
 """Visitors read on loopback while staff upload revisions and the worker puts them live.
 
-    python -m scripts.benchmarks.load FOLDER [--services] [--requests 100000]
+    python -m scripts.benchmarks.load FOLDER [--services] [--requests 100000] [--pause 15]
 
 FOLDER holds results in the archive's layout. --services starts PostgreSQL and Redis for the run.
 """
@@ -18,7 +18,7 @@ from tests.ops.stack import Stack, Staff
 from tests.ops.visitors import read_while_switching
 
 
-def run(stack: Stack, data: Path, requests: int) -> bool:
+def run(stack: Stack, data: Path, requests: int, pause: float) -> bool:
     latest = max(data.rglob("atp_matches_????.csv"))
     board = f"/atp/{latest.stem[-4:]}/"
     revisions = cycle([with_winners_swapped(latest.read_bytes()), latest.read_bytes()])
@@ -31,6 +31,7 @@ def run(stack: Stack, data: Path, requests: int) -> bool:
     def switch() -> None:
         staff.upload(latest.name, next(revisions))
         stack.wait_until_idle()
+        time.sleep(pause)
 
     verdicts = stack.verdicts()
     sample = verdicts[:: max(len(verdicts) // 30, 1)]
@@ -58,13 +59,14 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--services", action="store_true")
     parser.add_argument("--requests", type=int, default=100_000)
+    parser.add_argument("--pause", type=float, default=15, help="seconds between switches")
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as scratch,
         Stack(Path(scratch), services=options.services) as stack,
     ):
         stack.settings["TENNIS_RUN_LEASE_SECONDS"] = ""
-        passed = run(stack, options.folder.resolve(), options.requests)
+        passed = run(stack, options.folder.resolve(), options.requests, options.pause)
     sys.exit(not passed)
 
 
