@@ -33,7 +33,7 @@ def insert_matches(frame: pl.DataFrame) -> None:
             marks = ", ".join(["%s"] * len(filled))
             cursor.executemany(
                 f"INSERT INTO staged ({_listed(filled)}) VALUES ({marks})",
-                zip(*filled.values(), strict=True),
+                list(zip(*filled.values(), strict=True)),
             )
         table = _listed([Match._meta.db_table])
         cursor.execute(f"INSERT INTO {table} ({_listed(frame.columns)}) SELECT * FROM staged")
