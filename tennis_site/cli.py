@@ -1,5 +1,6 @@
 """The `tennis-site` command, which is also `manage.py`."""
 
+import io
 import os
 import sys
 
@@ -10,6 +11,9 @@ from django.core.management import execute_from_command_line
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tennis_site.settings"
+    # Exports and reports hold accented names, whatever the locale is.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # The demo's database has to be chosen before settings are read.
     if sys.argv[1:2] == ["serve"] and "--demo" in sys.argv:
         os.environ["TENNIS_DEMO"] = "1"

@@ -92,6 +92,12 @@ def test_a_public_site_on_several_machines_needs_one_secret_key(tmp_path):
     assert manage(tmp_path, "check", **public).stderr.startswith("Bad setting: Set SECRET_KEY")
 
 
+@pytest.mark.slow
+def test_output_is_utf8_whatever_the_locale(tmp_path):
+    shown = manage(tmp_path, "shell", "-v0", "-c", r"print('\u2192')", PYTHONIOENCODING="ascii")
+    assert shown.stdout == "→\n"
+
+
 def test_healthz_needs_no_database_https_or_known_host(client, settings):
     settings.SECURE_SSL_REDIRECT = True
     assert client.get("/healthz", HTTP_HOST="192.0.2.7").status_code == 200
