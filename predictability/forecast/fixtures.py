@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from predictability.forecast import context, features, rating
+from predictability.forecast import context, entrants, features, rating
 from predictability.forecast.layer import probability
 from predictability.forecast.parameters import GUESSES, PARAMETERS
 from predictability.forecast.periods import period_of
@@ -142,6 +142,9 @@ class Forecaster:
         ):
             side.row_rank, side.row_points = rank or 0, points or 0
             side.entry = ENTRIES.get(entry.upper(), 0)
+            if fixture.day:  # A match-up with no date is imaginary, and implies no draw.
+                ranks_given = bool(fixture.rank1 or fixture.rank2)
+                entrants.presume(match, side, careers[index], ranks_given=ranks_given)
             context.describe_side(match, side, careers[index], world[0], venues[0], ballots[index])
         parameters = self.saved["parameters"][edition].view(PARAMETERS, np.recarray)[0]
         loads, gain = np.empty((2, COMPONENTS))

@@ -1,12 +1,13 @@
 import subprocess
 import sys
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import polars as pl
 import pytest
 
 from predictability.errors import UserError
+from predictability.forecast.thinning import THINNINGS
 from predictability.models.ratings import RatingSet
 from predictability.pipeline.backtest import backtest
 from predictability.queries.matchup import (
@@ -145,3 +146,23 @@ def test_the_predict_step_loads_neither_numba_nor_polars():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in loaded
     assert not {"numba", "polars", "django"} & set(loaded)
+
+
+def test_a_qualifier_is_recognised_without_being_told():
+    coming = rated_before(ROWS, "2020-Elm", "R32")
+    told = [fixture_of(row) for row in coming.to_dicts()]
+    told = [each for each in told if {each.entry1, each.entry2} - {""} == {"Q"}]
+    untold = [replace(each, entry1="", entry2="") for each in told]
+    assert told
+    assert forecast_fixtures("atp", untold) == forecast_fixtures("atp", told)
+
+
+@pytest.mark.parametrize(("thinning", "presumed"), [("none", True), ("no-rankings", False)])
+def test_a_stranger_in_a_tour_draw_is_presumed_ranked_only_where_there_are_rankings(
+    thinning, presumed
+):
+    rows = THINNINGS[thinning](ROWS)
+    rate(rows)
+    day = rows["start"].max() + timedelta(7)
+    in_a_draw, imagined = forecast_fixtures("atp", [Fixture(None, 1, day), Fixture(None, 1)])
+    assert (in_a_draw.p_player1 > imagined.p_player1) is presumed
