@@ -69,9 +69,7 @@ class Selection:
         return kept
 
     def query(self, **changes: str) -> str:
-        return urlencode(
-            {name: value for name, value in (vars(self) | changes).items() if value}
-        )
+        return urlencode({name: value for name, value in (vars(self) | changes).items() if value})
 
     def headings(self) -> list[Heading]:
         current = self.sort or DEFAULT_SORT

@@ -10,5 +10,5 @@ def create_table(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("predictability", "0004_runs")]
+    dependencies = [("predictability", "0001_initial")]
     operations = [migrations.RunPython(create_table, migrations.RunPython.noop)]
