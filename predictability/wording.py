@@ -65,7 +65,8 @@ def stage(event: str, round_code: str) -> str:
 def source(board: "Board") -> str:
     if board.source == Source.BACKTEST:
         return "backtest"
-    return f"as published, covering {percent(board.coverage)} of matches"
+    imported = f", {board.imported:,} of them imported" if board.imported else ""
+    return f"as published, covering {percent(board.coverage)} of matches{imported}"
 
 
 def summary(verdict: "Verdict") -> str:

@@ -7,6 +7,7 @@ import sys
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import DatabaseError
 
 
 def main() -> None:
@@ -22,5 +23,7 @@ def main() -> None:
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(f"Bad setting: {error}")
+    except DatabaseError as error:
+        sys.exit(f"The database failed: {error}. A new site needs `serve` or `migrate` first.")
     except KeyboardInterrupt:
         sys.exit("Interrupted.")

@@ -6,7 +6,7 @@ from django.db import models
 from predictability.models.results import Board, Build
 
 # By its name in Prediction, each forecast that is assessed. The site's own comes first.
-FORECASTS = {"p_winner": "This site", "p_elo": "Surface Elo", "p_rank": "Rankings alone"}
+FORECASTS = {"p_winner": "The boards", "p_elo": "Surface Elo", "p_rank": "Rankings alone"}
 STORED_FLOAT = np.dtype("<f8")
 
 

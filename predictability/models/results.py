@@ -30,6 +30,7 @@ class Board(models.Model):
     counted = models.PositiveIntegerField(help_text="The season's counted matches.")
     covered = models.PositiveIntegerField(help_text="Those that have a probability in the source.")
     coverage = models.FloatField(help_text="Their share.")
+    imported = models.PositiveIntegerField(help_text="Covered by a forecaster's own history.")
     upsets = models.PositiveIntegerField()
     expected = models.FloatField()
     ranked = models.PositiveIntegerField(help_text="Players who have a verdict.")
@@ -57,6 +58,9 @@ class Build(models.Model):
     tour = models.CharField(max_length=3, choices=Tour.choices())
     live = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    checked_at = models.DateTimeField(
+        null=True, help_text="When the last recompute of every season read the matches."
+    )
     boards = models.ManyToManyField(Board, through="BuildBoard", related_name="builds")
 
     class Meta:

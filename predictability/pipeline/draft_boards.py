@@ -95,8 +95,9 @@ def draft_boards(tour: str, backtested: pl.DataFrame, published: pl.DataFrame) -
     )
     pins = dict(Season.objects.filter(tour=tour).values_list("year", "pinned_source"))
     for (year,), season in matches.group_by("season", maintain_order=True):
-        on_record = len(season.join(published, on="match_id", how="semi"))
-        source = choose_source(pins.get(year, ""), len(season), on_record)
+        on_record = published.join(season, on="match_id", how="semi")
+        source = choose_source(pins.get(year, ""), len(season), len(on_record))
+        imported = int(on_record["imported"].sum()) if source is Source.PUBLISHED else 0
         prices = published if source is Source.PUBLISHED else backtested
         predictions = (
             season.join(
@@ -108,7 +109,9 @@ def draft_boards(tour: str, backtested: pl.DataFrame, published: pl.DataFrame) -
             .with_row_index("sequence")
         )
         through = season.select(pl.col("date").max()).item()
-        contents = f"{_scoring_code()} {source} {len(season)} {through} {predictions.write_csv()}"
+        contents = str(
+            (_scoring_code(), source, len(season), imported, through, predictions.write_csv())
+        )
         board = Board(
             tour=tour,
             season=year,
@@ -117,6 +120,7 @@ def draft_boards(tour: str, backtested: pl.DataFrame, published: pl.DataFrame) -
             data_through=through,
             counted=len(season),
             covered=len(predictions),
+            imported=imported,
             coverage=len(predictions) / len(season),
         )
         yield Draft(board, predictions)

@@ -65,8 +65,8 @@ def publish(
             continue
         if not has_ratings(tour):
             report.problems.append(
-                f"No {tour.upper()} fixture was published, because that tour has no ratings yet. "
-                "Import its results and recompute first."
+                f"No {tour.upper()} fixture was published, because that tour has no ratings. "
+                "Import or correct its results, and recompute first."
             )
             continue
         progress(f"Publishing {tour.upper()} fixtures", done / len(Tour))

@@ -5,15 +5,18 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.utils import timezone
 
 from predictability.db.locks import exclusive
 from predictability.errors import UserError
+from predictability.models.fixtures import WaitingFixture
 from predictability.models.matches import Match, Season
-from predictability.models.results import Board
+from predictability.models.results import Board, Build
 from predictability.models.version import SiteVersion
 from predictability.pipeline.assess import assess_build
 from predictability.pipeline.backtest import Backtest, backtest
 from predictability.pipeline.draft_boards import Draft, draft_boards
+from predictability.pipeline.publish import publish_waiting
 from predictability.pipeline.reconcile import published_forecasts, reconcile
 from predictability.pipeline.switch_builds import describe_changes, go_live
 from predictability.progress import Progress, portion, silent
@@ -50,6 +53,7 @@ def recompute(
     stored = _tours_with_results(sorted(set(tours or Tour.values())), season)
     with ExitStack() as locks:
         plans = []
+        started = timezone.now()
         share = 0.9 / len(stored)
         for index, tour in enumerate(stored):
             locks.enter_context(exclusive(tour))
@@ -59,8 +63,14 @@ def recompute(
         with transaction.atomic():
             for plan in plans:
                 _apply(plan)
+            if season is None:
+                Build.objects.filter(tour__in=stored, live=True).update(checked_at=started)
             SiteVersion.bump()
-        return RecomputeReport([line for plan in plans for line in _describe(plan)])
+        changes = [line for plan in plans for line in _describe(plan)]
+    # New results may have settled a name. This takes the tours' locks itself.
+    if WaitingFixture.objects.filter(tour__in=stored).exists():
+        changes += publish_waiting().lines()
+    return RecomputeReport(changes)
 
 
 def _tours_with_results(tours: list[str], season: int | None) -> list[str]:

@@ -23,7 +23,7 @@ from predictability.pipeline.name_players import Roster
 from predictability.pipeline.stale_grades import current_basis, stale_since
 from predictability.queries.record import retracted_imports
 from predictability.record import scorecards
-from predictability.record.entries import Line, Status
+from predictability.record.entries import Kind, Line, Status
 from predictability.record.events import Edition
 from predictability.record.grading import Case, Decision, Grader, Mark
 from predictability.record.joining import Pairing, Result, Results
@@ -134,10 +134,15 @@ def regrade(roster: Roster, since: date, links: Links | None = None) -> None:
 
 
 def published_forecasts(tour: str) -> pl.DataFrame:
-    """The record's probability for each counted match: match_id, p_winner and model_version."""
+    """The record for each counted match: match_id, p_winner, model_version and imported."""
     fields = {"match_id": pl.Int64, "p_winner": pl.Float64, "entry__model_version": pl.String}
     scored = Grade.objects.scored().filter(tour=tour, counted=True)
-    return fetch_frame(scored, fields).rename({"entry__model_version": "model_version"})
+    return fetch_frame(scored, fields | {"entry__kind": pl.String}).select(
+        "match_id",
+        "p_winner",
+        model_version="entry__model_version",
+        imported=pl.col("entry__kind") != Kind.PUBLISHED.value,
+    )
 
 
 def load_results(tour: str, pairings: Collection[Pairing]) -> Results:

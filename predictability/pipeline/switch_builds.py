@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from django.db import transaction
 
 from predictability.errors import UserError
+from predictability.models.ratings import RatingSet
 from predictability.models.results import Board, Build, BuildBoard, Verdict
 from predictability.models.version import SiteVersion
 from predictability.wording import VERDICT_NAMES, counted
@@ -39,6 +40,8 @@ def go_back(tour: str) -> Build:
     Build.objects.filter(tour=tour).update(live=False)
     previous.live = True
     previous.save()
+    # The ratings came from the rejected results, and a price published from them would be for ever.
+    RatingSet.objects.filter(tour=tour).delete()
     SiteVersion.bump()
     return previous
 

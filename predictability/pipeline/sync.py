@@ -54,6 +54,8 @@ def sync(progress: Progress = silent) -> SyncReport:
         feed = poll_feed(portion(progress, 0.9, 1))
         report.notes += feed.lines()
         report.refused += feed.problems
+        if feed.changed_tours:
+            report.notes += recompute(feed.changed_tours).lines()
     return report
 
 
@@ -80,7 +82,7 @@ def sync_results(progress: Progress = silent) -> SyncReport:
 
 def _tours_ahead_of_their_boards() -> set[str]:
     """Asks the database, as an earlier sync may have been stopped before its recompute."""
-    built = Build.objects.filter(tour=OuterRef("tour"), created_at__gte=OuterRef("changed_at"))
+    built = Build.objects.filter(tour=OuterRef("tour"), checked_at__gte=OuterRef("changed_at"))
     return set(Season.objects.filter(~Exists(built)).values_list("tour", flat=True))
 
 

@@ -1,7 +1,6 @@
 """Win probabilities from the stored ratings, for the calculator and for published fixtures."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.db.models import QuerySet
 
@@ -9,7 +8,7 @@ from predictability.errors import UserError
 from predictability.forecast.fixtures import FORMAT, Fixture, Forecast, Forecaster
 from predictability.models.ratings import Rating, RatingSet
 
-__all__ = ["Fixture", "Forecast", "forecast_fixtures", "has_ratings", "rated_player_ids"]
+__all__ = ["Fixture", "Forecast", "forecast_fixtures", "has_ratings"]
 
 _forecasters: dict[str, tuple[str, Forecaster]] = {}  # by tour, with the digest of its state
 
@@ -20,10 +19,6 @@ def _current(tour: str) -> QuerySet[RatingSet]:
 
 def has_ratings(tour: str) -> bool:
     return _current(tour).exists()
-
-
-def rated_player_ids(tour: str) -> QuerySet[Rating, Any]:
-    return Rating.objects.filter(rating_set=tour).values_list("player_id", flat=True)
 
 
 def forecast_fixtures(tour: str, fixtures: Sequence[Fixture]) -> list[Forecast]:
@@ -44,7 +39,7 @@ def _forecaster(tour: str) -> tuple[str, Forecaster]:
         stored = _current(tour).first()
         if stored is None:
             raise UserError(
-                f"There are no {tour.upper()} ratings yet. Import results, then recompute."
+                f"There are no {tour.upper()} ratings until results are next recomputed."
             )
         cached = _forecasters[tour] = (stored.digest, Forecaster(bytes(stored.state)))
     return cached

@@ -64,11 +64,11 @@ class Directory:
         best = heapq.nsmallest(limit, costs, key=lambda index: (costs[index], index))
         return [self.players[index] for index in best]
 
-    def pick(self, text: str, tour: str = "") -> list[Found]:
+    def pick(self, text: str) -> list[Found]:
         """The one player whom a name or a key means, or else everyone it could mean."""
-        if (player := self.by_key.get(text)) and tour in ("", player.tour):
+        if player := self.by_key.get(text):
             return [player]
-        found = self.search(text, tour)
+        found = self.search(text)
         words = sorted(name_words(text[:MAX_QUERY_LENGTH]))
         return [player for player in found if sorted(name_words(player.name)) == words] or found
 

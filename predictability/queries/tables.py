@@ -6,7 +6,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from predictability.downloads import Rows
+from predictability.models.results import Board
 
+PROVENANCE = ("tour", "season", "source", "coverage")
 BOARD_COLUMNS = {"tour": "board__tour", "season": "board__season", "source": "board__source"}
 PREDICTION_COLUMNS = {
     **BOARD_COLUMNS,
@@ -46,6 +48,10 @@ VERDICT_COLUMNS = {
     "cluster_month": "cluster_month",
     "coverage": "board__coverage",
 }
+
+
+def provenance(board: Board) -> list[object]:
+    return [getattr(board, name) for name in PROVENANCE]
 
 
 def table(rows: QuerySet[Any], columns: Mapping[str, str]) -> tuple[list[str], Rows]:

@@ -205,12 +205,12 @@ def _probability(text: str, in_percent: bool) -> float:
     marked = text.endswith("%")
     number = _number(text.removesuffix("%").strip())
     if not marked and (0 < number <= 1 if in_percent else TYPICAL_PERCENTAGE < number < 100):
-        usual = "percentages" if in_percent else "between 0 and 1"
+        usual = "percentages" if in_percent else "between 0 and 1, or 0% and 100%"
         raise Unusable(
             f"the probability {text} is unlike the others, which are {usual}. "
             f"If it is a percentage, write {text}%"
         )
     chance = round(number / 100, 15) if marked or in_percent else number
     if not 0 < 1 - chance < 1:
-        raise Unusable(f"the probability {text} is impossible: it must lie between 0 and 1")
+        raise Unusable(f"the probability {text} is impossible: it must lie between 0 and 1 (100%)")
     return chance

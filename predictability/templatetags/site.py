@@ -22,11 +22,6 @@ register.simple_tag(wording.finding)
 
 
 @register.filter
-def round_name(code: str) -> str:
-    return wording.ROUND_NAMES.get(code, code)
-
-
-@register.filter
 def badge(verdict: str) -> SafeString:
     return mark_safe(BADGES[verdict])
 

@@ -17,6 +17,7 @@ from predictability.models.results import Board, Verdict
 from predictability.queries.boards import Standing, extremes, latest_board, live_boards, standings
 from predictability.queries.matches import matches_of
 from predictability.queries.tables import VERDICT_COLUMNS, table
+from predictability.stats.upsets import MIN_MATCHES
 from predictability.tennis import Reading
 from predictability.views.board_filter import BoardFilter, Selection
 from predictability.views.rows import standing_rows, unranked_rows
@@ -99,6 +100,7 @@ def _board_page(request: HttpRequest, board: Board) -> HttpResponse:
         "cards": cards,
         "funnel": _funnel(board) if board.ranked else "",
         "inside": board.ranked - board.outside_band,
+        "min_matches": MIN_MATCHES,
         "errors": errors,
         "selection": selection,
         "readings": Reading.choices(),

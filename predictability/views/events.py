@@ -8,7 +8,7 @@ from predictability import wording
 from predictability.caching import public_page
 from predictability.downloads import csv_response, wants_csv
 from predictability.queries import matches
-from predictability.queries.tables import PREDICTION_COLUMNS, table
+from predictability.queries.tables import PREDICTION_COLUMNS, PROVENANCE, provenance, table
 from predictability.stats.upsets import band, count_distribution
 from predictability.views.lookup import board_or_404
 from predictability.views.rows import event_rows, result_rows
@@ -46,8 +46,8 @@ def calendar(request: HttpRequest, tour: str, season: int) -> HttpResponse:
     board = board_or_404(tour, season)
     events = matches.event_tallies(board.pk)
     if wants_csv(request):
-        header = ["tour", "season", "source", "start", "event", "matches", "upsets", "expected"]
-        rows = ((tour, season, board.source, event.start, *event.tally) for event in events)
+        header = [*PROVENANCE, "start", "event", "matches", "upsets", "expected"]
+        rows = ((*provenance(board), event.start, *event.tally) for event in events)
         return csv_response(f"{tour}-{season}-events.csv", header, rows)
     context = {
         "title": f"{board}, event by event",

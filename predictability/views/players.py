@@ -17,7 +17,13 @@ from predictability.models.results import Verdict
 from predictability.queries.boards import player_season, seasons_of, years_of
 from predictability.queries.matches import Result, by_surface, matches_of, predictions_of
 from predictability.queries.search import directory
-from predictability.queries.tables import PREDICTION_COLUMNS, VERDICT_COLUMNS, table
+from predictability.queries.tables import (
+    PREDICTION_COLUMNS,
+    PROVENANCE,
+    VERDICT_COLUMNS,
+    provenance,
+    table,
+)
 from predictability.tennis import Surface
 from predictability.views.lookup import board_or_404
 from predictability.views.rows import career_rows, player_match_rows, surface_rows
@@ -63,9 +69,9 @@ def profile(request: HttpRequest, tour: str, season: int, slug: str) -> HttpResp
     if wants_csv(request):
         name = f"{tour}-{season}-{slug}"
         if request.GET.get("table") == "surfaces":
-            header = ["season", "source", "surface", "matches", "upsets", "expected"]
+            header = [*PROVENANCE, "surface", "matches", "upsets", "expected"]
             return csv_response(
-                f"{name}-surfaces.csv", header, ((season, board.source, *row) for row in surfaces)
+                f"{name}-surfaces.csv", header, ((*provenance(board), *row) for row in surfaces)
             )
         header, rows = table(predictions_of(verdict), PREDICTION_COLUMNS)
         kept = (row for row, match in zip(rows, matches, strict=True) if holds(match, verdict))

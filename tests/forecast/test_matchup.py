@@ -8,13 +8,12 @@ import pytest
 
 from predictability.errors import UserError
 from predictability.forecast.thinning import THINNINGS
-from predictability.models.ratings import RatingSet
+from predictability.models.ratings import Rating, RatingSet
 from predictability.pipeline.backtest import backtest
 from predictability.queries.matchup import (
     Fixture,
     forecast_fixtures,
     has_ratings,
-    rated_player_ids,
 )
 from tests.forecast.tours import PLAYERS, forecast, simulate, store
 
@@ -128,7 +127,7 @@ def test_a_recompute_shows_in_the_next_forecast():
     before = forecast_fixtures("atp", [Fixture(1, 2)])
     rate(ROWS.tail(100))
     assert forecast_fixtures("atp", [Fixture(1, 2)])[0].p_player1 != before[0].p_player1
-    assert sorted(rated_player_ids("atp")) == list(range(1, PLAYERS + 1))
+    assert sorted(Rating.objects.values_list("player_id", flat=True)) == list(range(1, PLAYERS + 1))
 
 
 def test_ratings_that_are_missing_or_of_another_format_ask_for_a_recompute():

@@ -6,11 +6,15 @@ from django.core.management import CommandError, call_command
 from django.db import IntegrityError, transaction
 
 from predictability.errors import UserError
+from predictability.forecast.fixtures import FORMAT
 from predictability.models.matches import Match, Season
+from predictability.models.ratings import RatingSet
 from predictability.models.results import Board, Build, BuildBoard, Prediction, Verdict
 from predictability.pipeline import recompute
 from predictability.pipeline.draft_boards import choose_source
 from predictability.pipeline.switch_builds import go_back
+from predictability.pipeline.sync import _tours_ahead_of_their_boards
+from predictability.queries.matchup import has_ratings
 from tests.seasons import CALM, EVEN, WILD, Prices
 
 
@@ -122,6 +126,23 @@ def test_going_back_shows_the_previous_results_once(prices):
         go_back("atp")
     prices.recompute()
     assert live(CALM).verdict == "on_serve"
+
+
+def test_going_back_drops_the_ratings_of_the_rejected_results(prices):
+    unsettle_calm(prices)
+    prices.recompute()
+    RatingSet.objects.create(tour="atp", format=FORMAT, digest="", state=b"")
+    assert has_ratings("atp")
+    go_back("atp")
+    assert not has_ratings("atp")
+
+
+def test_a_recompute_that_changes_no_board_still_counts_for_sync(prices):
+    prices.play(EVEN, "Hurt Rival", 0.1, counted=False, outcome="retired")
+    prices.recompute(season=2024)
+    assert _tours_ahead_of_their_boards() == {"atp"}
+    prices.recompute()
+    assert _tours_ahead_of_their_boards() == set()
 
 
 def test_only_two_builds_are_kept_and_they_share_unchanged_seasons(prices):
