@@ -1,6 +1,6 @@
 """Predictions as table rows, and the record's upsets against expectation over time."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping, Sequence
 from datetime import date
 from html import escape
 
@@ -8,29 +8,39 @@ import numpy as np
 from django.utils.safestring import SafeString, mark_safe
 
 from predictability.charts.plot import Plot, round_ticks
-from predictability.queries.record import Listing
+from predictability.queries.record import Listing, with_pages
 from predictability.record.entries import Kind, Status
 from predictability.stats.upsets import Z_90, Floats
 from predictability.wording import ROUND_NAMES, percent, signed
 
 MOST_TICKS = 5
+Pages = Container[tuple[str, str]]
 
 
-def prediction_rows(listings: Iterable[Listing], *, with_event: bool = False) -> SafeString:
-    """Built as text, because a Slam's first day has too many cells for a template to be quick."""
-    return mark_safe("".join([_row(listing, with_event) for listing in listings]))
+def prediction_rows(
+    listings: Sequence[Listing], *, with_event: bool = False, pages: Pages | None = None
+) -> SafeString:
+    """Built as text, because a Slam's first day has too many cells for a template to be quick.
+
+    Several tables can share one look-up of `pages`.
+    """
+    pages = with_pages(listings) if pages is None else pages
+    return mark_safe("".join([_row(listing, with_event, pages) for listing in listings]))
 
 
-def _row(row: Listing, with_event: bool) -> str:
+def _row(row: Listing, with_event: bool, pages: Pages) -> str:
     start = f"{row.starts_at:%H:%M} UTC" if row.starts_at else "Time not set"
     when = [ROUND_NAMES.get(row.round, ""), start]
     if with_event:
         when = [f"{row.tour.upper()} {escape(row.event)}", f"{row.day.day} {row.day:%b %Y}"]
     lost = None if row.player1_won is None else not row.player1_won
     scored = row.status == Status.SCORED
+    slug1, slug2 = (
+        slug if (row.tour, slug) in pages else None for slug in (row.player1_slug, row.player2_slug)
+    )
     sides = (
-        _side(row.tour, row.player1, row.player1_slug, row.p_player1, scored and not lost),
-        _side(row.tour, row.player2, row.player2_slug, 1 - row.p_player1, scored and bool(lost)),
+        _side(row.tour, row.player1, slug1, row.p_player1, scored and not lost),
+        _side(row.tour, row.player2, slug2, 1 - row.p_player1, scored and bool(lost)),
     )
     if row.kind == Kind.IMPORTED:
         when[-1] += " · imported"

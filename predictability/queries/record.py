@@ -1,13 +1,15 @@
 """Reading the published record, for pages, downloads and the API."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, Min, QuerySet
+from django.db.models import Count, Exists, Max, Min, OuterRef, QuerySet
 
 from predictability.caching import per_version
+from predictability.models.players import Player
 from predictability.models.record import Entry, Grade, GradeQuerySet, Seal
+from predictability.models.results import Verdict
 from predictability.record.entries import HEADER, Kind, Line, encoded
 
 
@@ -50,10 +52,22 @@ def listings(grades: QuerySet[Grade]) -> list[Listing]:
     return list(map(Listing._make, grades.values_list(*LISTING_COLUMNS.values())))
 
 
-def between(first: date, last: date, tour: str = "") -> GradeQuerySet:
+def with_pages(rows: Sequence[Listing]) -> set[tuple[str, str]]:
+    """The tour and slug of those of the rows' players who are on some live board."""
+    slugs = {slug for row in rows for slug in (row.player1_slug, row.player2_slug) if slug}
+    if not slugs:
+        return set()
+    # A merged player's address leads on to the player they became.
+    own, inherited = (
+        Exists(Verdict.objects.live().filter(player=OuterRef(key))) for key in ("pk", "merged_into")
+    )
+    players = Player.objects.filter(tour__in={row.tour for row in rows}, slug__in=slugs)
+    return set(players.filter(own | inherited).values_list("tour", "slug"))
+
+
+def between(first: date, last: date) -> GradeQuerySet:
     """Every entry for matches on these days, whatever became of it."""
-    grades = Grade.objects.filter(day__range=(first, last))
-    return grades.filter(tour=tour) if tour else grades
+    return Grade.objects.filter(day__range=(first, last))
 
 
 def neighbours(first: date, last: date) -> tuple[date | None, date | None]:

@@ -16,7 +16,7 @@ from predictability.downloads import attachment, csv_response, wants_csv
 from predictability.queries import record
 from predictability.queries.performance import month_span
 from predictability.queries.record import Link, Listing
-from predictability.record.entries import NOT_STANDING
+from predictability.record.entries import NOT_STANDING, Status
 from predictability.stats.calibration import assess
 from predictability.tennis import ROUND_ORDER
 
@@ -24,14 +24,17 @@ DAYS_AHEAD = timedelta(days=366)
 
 
 def _days(rows: list[Listing]) -> list[dict[str, Any]]:
-    events = defaultdict(list)
+    events, pages = defaultdict(list), record.with_pages(rows)
     for row in sorted(rows, key=_order_of_play):
         events[row.day, row.tour, row.event].append(row)
     return [
         {
             "day": day,
             "events": [
-                {"name": f"{key[1].upper()} {key[2]}", "rows": prediction_rows(events[key])}
+                {
+                    "name": f"{key[1].upper()} {key[2]}",
+                    "rows": prediction_rows(events[key], pages=pages),
+                }
                 for key in keys
             ],
         }
@@ -45,12 +48,15 @@ def _order_of_play(row: Listing) -> tuple[object, ...]:
 
 def _headline(rows: list[Listing], day: date | None) -> str:
     when = f"on {wording.day(day)}" if day else "in the days ahead"
-    if scores := assess([row.p_winner for row in rows if row.p_winner is not None]):
+    if day and (scores := assess([row.p_winner for row in rows if row.p_winner is not None])):
         return f"{wording.finding(scores.upsets, scores.expected)}, {when}"
     if not rows:
         return f"No predictions for {wording.day(day)}" if day else "No predictions yet"
-    expected = sum(min(row.p_player1, 1 - row.p_player1) for row in rows if row.p_player1 != 0.5)
-    matches = wording.counted(len(rows), "match", "matches")
+    pending = [row.p_player1 for row in rows if row.status == Status.PENDING]
+    if not pending:
+        return f"No predictions await a result {when}"
+    expected = sum(min(chance, 1 - chance) for chance in pending if chance != 0.5)
+    matches = wording.counted(len(pending), "match", "matches")
     return f"Expect {expected:.1f} upsets in {matches} {when}"
 
 

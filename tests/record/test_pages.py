@@ -1,6 +1,7 @@
 import csv
 import io
 import math
+import re
 from datetime import date
 
 import pytest
@@ -9,12 +10,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from predictability import caching
+from predictability.models.players import Player
 from predictability.models.results import Board
 from predictability.pipeline.load_demo import load_demo
 from predictability.queries.performance import Selection, grouped, overall
 from predictability.simulation.circuit import Size
 from tests import factories
-from tests.record.helpers import ANA, BEA, CAT, DEE, announce, bring
+from tests.record.helpers import ANA, BEA, CAT, DEE, announce, bring, statuses
+from tests.seasons import CALM, WILD
 
 PAGES = (
     "/predictions/",
@@ -62,6 +65,43 @@ def test_upcoming_predictions_show_at_once_by_day_and_event(ratings, client):
     home = client.get("/").text
     assert "ATP &lt;b&gt;Lake" in home
     assert "Harbour" not in home
+
+
+def test_only_players_who_have_a_page_are_linked(prices, client):
+    factories.player(ANA)
+    factories.player(BEA)
+    factories.player(ANA, "wta")
+    factories.player(CALM, "wta")
+    bring(
+        {"player2": CALM},
+        {"player1": "Rival 1-0", "event": "Lake Open"},
+        {"player2": CALM, "tour": "wta"},
+    )
+    Player.objects.filter(name=BEA).update(merged_into=factories.player(WILD))
+    page = client.get("/predictions/2024-03-05/").text
+    links = re.findall(r'href="(/players/\w+/[\w-]+/)"', page)
+    assert sorted(links) == [
+        f"/players/atp/{slug}/" for slug in ("bea-dravholm", "calum-ocalm", "rival-1-0")
+    ]
+    assert {client.get(link, follow=True).status_code for link in links} == {200}
+
+
+def test_the_headline_for_several_days_counts_only_what_is_pending(players, clock, client):
+    clock("2024-03-05T20:00Z")
+    factories.match(BEA, ANA)
+    factories.match(CAT, DEE, outcome="walkover", score="W/O", counted=False)
+    ahead = {"event": "Lake Open", "player2": DEE, "starts_at": "2024-03-06T12:00Z"}
+    bring({}, {"player1": CAT, "player2": DEE}, ahead | {"p_player1": "0.6"})
+    assert statuses() == ["scored", "void", "pending"]
+    assert "Expect 0.4 upsets in 1 match in the days ahead" in client.get("/predictions/").text
+    one_day = client.get("/predictions/2024-03-05/").text
+    assert "1 upset where the model expected 0.3, on 5 March 2024" in one_day
+
+
+def test_a_day_of_void_entries_expects_nothing(players, client):
+    factories.match(ANA, BEA, outcome="walkover", score="W/O", counted=False)
+    bring()
+    assert "No predictions await a result on 5 March" in client.get("/predictions/").text
 
 
 def test_the_figures_are_those_worked_by_hand(scored, client):
