@@ -11,6 +11,7 @@ from predictability.api.base import Json, PublicView, Query
 from predictability.api.columns import Columns, keys_of
 from predictability.api.lookup import filtered_player
 from predictability.api.paging import Page, Paged, page_of
+from predictability.models.players import Player
 from predictability.models.record import Grade
 from predictability.queries.performance import status_counts
 from predictability.queries.record import LISTING_COLUMNS
@@ -94,7 +95,9 @@ class ListPredictions(PublicView):
         )
         if "player" in query:
             player = filtered_player(query["tour"], query["player"]).pk
-            grades = grades.filter(Q(player1_id=player) | Q(player2_id=player))
+            # A grade keeps the player whom it was linked to, so that a merge can be undone.
+            ids = [player, *Player.objects.filter(merged_into=player).values_list("pk", flat=True)]
+            grades = grades.filter(Q(player1__in=ids) | Q(player2__in=ids))
         if query.keys() <= {"tour", "status", "page", "page_size"}:
             stored = status_counts(query.get("tour", ""))
             count = stored[query["status"]] if "status" in query else stored.total()

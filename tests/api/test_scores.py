@@ -6,6 +6,9 @@ from datetime import date
 import numpy as np
 import pytest
 
+from predictability.models.players import Player
+from tests import factories
+from tests.record.helpers import bring
 from tests.seasons import CALM, WILD
 
 
@@ -107,3 +110,12 @@ def test_performance_scores_only_what_was_published_in_time(record, get):
 def test_performance_is_grouped_and_filtered(record, get, query, upsets):
     groups = get("performance/", **query)["results"]
     assert {each["group"]: each["upsets"] for each in groups} == upsets
+
+
+def test_a_merged_players_predictions_follow_them(record, get):
+    twin = factories.player("Cal Calmer")
+    bring({"player1": twin.name, "player2": "Rival 1-0"})
+    Player.objects.filter(pk=twin.pk).update(merged_into=factories.player(CALM))
+    for key in ("calum-ocalm", twin.slug):
+        entries = get("predictions/", tour="atp", player=key)["results"]
+        assert [entry["player1"] for entry in entries] == [twin.name, CALM]
