@@ -34,11 +34,11 @@ class Start(NamedTuple):
     def from_iso(cls, text: str) -> "Start":
         """Raises ValueError for anything but an ISO 8601 date or time."""
         try:
-            return cls(date.fromisoformat(text))
+            moment = date.fromisoformat(text)
         except ValueError:
             moment = datetime.fromisoformat(text)
         if not date.min.year < moment.year < date.max.year:
-            raise ValueError("At the calendar's edge, a time may not exist in UTC")
+            raise ValueError("At the calendar's edge, a start may not exist in UTC")
         return cls.of(moment)
 
     @property

@@ -9,6 +9,7 @@ from predictability.models.tokens import ApiToken
 from predictability.runs import pulse
 from predictability.runs.execution import execute
 from tests import factories
+from tests.record.helpers import FIXTURE
 
 RECOMPUTE, TOKEN_PAGE = "/api/v1/recompute/", "/admin/predictability/apitoken/"
 
@@ -134,3 +135,10 @@ def test_editors_and_visitors_get_no_token(client, editor):
 def test_an_account_can_be_deleted_with_its_token(admin_client, operator, as_operator):
     admin_client.post(f"/admin/auth/user/{operator.pk}/delete/", {"post": "yes"})
     assert not ApiToken.objects.exists()
+
+
+@pytest.mark.parametrize("start", ["0001-01-01", "9999-12-31"])
+def test_a_fixture_at_the_edge_of_the_calendar_is_refused(post, start):
+    response = post([FIXTURE | {"starts_at": start}], url="/api/v1/fixtures/")
+    assert (response.status_code, Run.objects.count()) == (400, 0)
+    assert "starts_at" in response.text

@@ -44,7 +44,9 @@ def test_the_form_publishes_a_fixture(operator):
     assert Entry.objects.get().player1 == ANA
 
 
-@pytest.mark.parametrize("start", ["next week", "2024-03-04", "0001-01-01T00:00+10:00"])
+@pytest.mark.parametrize(
+    "start", ["next week", "2024-03-04", "0001-01-01T00:00+10:00", "0001-01-01", "9999-12-31"]
+)
 def test_the_form_keeps_what_was_typed_when_the_start_will_not_do(operator, start):
     page = submit(operator, "fixture", **FIXTURE | {"starts_at": start}).text
     assert "errorlist" in page

@@ -1,9 +1,11 @@
 from datetime import UTC, date, datetime, timedelta
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from predictability.record.timing import Claim, Start, on_time
+from tests.record.helpers import announce, bring, statuses, text_of
 
 
 def at(day, hour):
@@ -71,3 +73,11 @@ def test_once_the_start_in_force_has_passed_no_new_entry_counts(entries, claimed
     last_made, last_start = max(entries)
     afterwards = max(last_made, last_start) + timedelta(hours=1)
     assert counting(*entries, (afterwards, claimed + timedelta(days=9))) != len(entries)
+
+
+@pytest.mark.parametrize("edge", ["0001-01-01", "9999-12-31", "0001-01-01T00:00+10:00"])
+def test_files_set_aside_a_date_at_the_edge_of_the_calendar(ratings, edge):
+    assert "line 3" in text_of(announce({}, {"starts_at": edge}))
+    for column in ("starts_at", "published_at"):
+        assert "line 3" in text_of(bring({}, {column: edge}))
+    assert len(statuses()) == 2
