@@ -86,6 +86,8 @@ class CorrectableAdmin(admin.ModelAdmin[Any]):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if not (changes := form.changes()):
+            if form.changed_data == ["note"]:
+                self._save_note(request, obj, form.cleaned_data["note"])
             return
         row = self.model.objects.get(pk=obj.pk)  # As it stands: the form has edited `obj`.
         correction = self._correction_of(row) or Correction(
@@ -103,6 +105,15 @@ class CorrectableAdmin(admin.ModelAdmin[Any]):
             setattr(correction, name, value)
         correction.save()
         queue_corrections(request, [row.tour])
+
+    def _save_note(self, request: HttpRequest, row: Any, note: str) -> None:
+        """A note changes no result, so it needs no run."""
+        if correction := self._correction_of(row):
+            correction.note = note
+            correction.save(update_fields=["note"])
+            messages.success(request, "The note is saved.")
+        else:
+            messages.warning(request, "The note was not saved: there is no correction to explain.")
 
     def response_change(self, request: HttpRequest, obj: Any) -> HttpResponse:
         """Leave out Django's "was changed", which is not true until the run ends."""

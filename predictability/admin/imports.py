@@ -11,6 +11,7 @@ from django.utils.html import format_html_join
 from predictability.admin.decisions import queue_corrections
 from predictability.admin.read_only import ReadOnlyAdmin
 from predictability.models.imports import Correction, ImportReport, ResultsFile
+from predictability.models.sync import SyncedFile
 
 
 @admin.register(ImportReport)
@@ -51,6 +52,14 @@ class ResultsFileAdmin(InputAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ResultsFile]:
         return super().get_queryset(request).defer("rows")
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[ResultsFile]) -> None:
+        """Sync forgets the files too, or it would take them for imported and not fetch them."""
+        # By slot, because an uploaded revision may have changed the name.
+        for slot in queryset.values_list("slot", flat=True):
+            SyncedFile.objects.filter(url__endswith=f"/{slot}.csv").delete()
+        super().delete_queryset(request, queryset)
 
 
 @admin.register(Correction)

@@ -1,5 +1,6 @@
 """Browsing and correcting events and matches."""
 
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
@@ -22,10 +23,28 @@ from predictability.sources.scores import parse_score
 from predictability.tennis import ROUND_ORDER, Outcome
 
 
+class SeasonForm(CorrectionForm):
+    def within_season(self, field: str) -> date | None:
+        """The span that an import accepts: the November before to the February after."""
+        day: date | None = self.cleaned_data[field]
+        season = self.instance.season
+        first, last = date(season - 1, 11, 1), date(season + 1, 3, 1) - timedelta(days=1)
+        if day and field in self.changed_data and not first <= day <= last:
+            raise forms.ValidationError(
+                f"This is outside the {season} season. Give a date from {first} to {last}."
+            )
+        return day
+
+
+class EventForm(SeasonForm):
+    def clean_start(self) -> date | None:
+        return self.within_season("start")
+
+
 @admin.register(Event)
 class EventAdmin(CorrectableAdmin):
     subject = Subject.EVENT
-    form = CorrectionForm
+    form = EventForm
     list_display = ["name", "tour", "season", "start", "level", "public_id"]
     list_filter = ["tour", "level", SeasonFilter]
     search_fields = ["name", "public_id"]
@@ -42,7 +61,7 @@ class EventAdmin(CorrectableAdmin):
         return format_html('<a href="{}">{} matches</a>', url, event.matches.count())
 
 
-class MatchForm(CorrectionForm):
+class MatchForm(SeasonForm):
     round = forms.ChoiceField(
         choices=[(code, code or "Unknown") for code in ROUND_ORDER], required=False
     )
@@ -56,6 +75,9 @@ class MatchForm(CorrectionForm):
             "score": "From the winner's side, such as 6-4 3-6 7-6(5), 6-2 3-0 RET or W/O.",
             "day": "Only if the day of play is known.",
         }
+
+    def clean_day(self) -> date | None:
+        return self.within_season("day")
 
     def clean_score(self) -> str:
         score: str = self.cleaned_data["score"]

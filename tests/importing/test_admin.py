@@ -9,6 +9,7 @@ from predictability.models.imports import Correction, IdentityQuestion, ImportRe
 from predictability.models.matches import Event, Match
 from predictability.models.players import Player
 from predictability.models.runs import Run
+from predictability.models.sync import SyncedFile
 from predictability.pipeline.import_results import apply_corrections
 from tests.importing.rows import IVO, LUCA, NOEL, SAM, draw, live, load, results, row, state
 
@@ -89,6 +90,35 @@ def test_a_correction_that_makes_no_sense_is_refused(edit):
     assert not Correction.objects.exists()
 
 
+@pytest.mark.parametrize(
+    ("start", "fits"),
+    [("2023-10-31", False), ("2023-11-01", True), ("2025-02-28", True), ("2025-03-01", False)],
+)
+def test_an_event_can_be_moved_only_to_where_an_import_would_accept_it(edit, start, fits):
+    load(draw())
+    reply = edit(Event.objects.get(), start=start)
+    assert ("outside the 2024 season" not in reply.text) == fits
+    assert (str(Event.objects.get().start) == start) == fits
+    load([row(**LATER | {"date": start.replace("-", "")}), *draw()])
+    assert Event.objects.filter(name="Lakeside").exists() == fits
+
+
+def test_a_day_near_its_event_must_be_in_the_season_too(edit):
+    load(draw(date="20250224"))
+    assert "outside the 2024 season" in edit(Match.objects.get(round="F"), day="2025-03-20").text
+    assert not Correction.objects.exists()
+
+
+def test_a_note_alone_is_kept_on_a_correction_and_otherwise_said_to_be_lost(edit, admin_client):
+    load(draw())
+    final = Match.objects.get(round="F")
+    assert "note was not saved" in admin_client.get(edit(final, note="Odd").url).text
+    edit(final, score="7-5 7-5")
+    edit(final, note="From the draw sheet")
+    kept = Correction.objects.values_list("note", "changes", "applied").get()
+    assert kept == ("From the draw sheet", {"score": "7-5 7-5"}, True)
+
+
 def test_corrected_events_and_names_survive_an_import(edit):
     load(draw())
     edit(Event.objects.get(), level="challenger", start="2024-03-05")
@@ -141,6 +171,14 @@ def test_deleting_a_file_takes_its_matches_away(act):
     load(draw())
     act("delete_selected", ResultsFile.objects.all())
     assert not any(model.objects.exists() for model in (Match, Event, Player))
+
+
+def test_deleting_a_synced_file_lets_sync_fetch_it_again(act):
+    load(draw(live), "2024 (1).csv")
+    for name in ("2024.csv", "2024_wta.csv"):
+        SyncedFile.objects.create(url=f"http://127.0.0.1:9/data/{name}", version="1")
+    act("delete_selected", ResultsFile.objects.all())
+    assert SyncedFile.objects.get().url.endswith("/2024_wta.csv")
 
 
 def test_matches_are_searched_by_names_and_year_without_a_full_count(admin_client):
