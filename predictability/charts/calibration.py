@@ -6,6 +6,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from predictability.charts.plot import Plot
+from predictability.charts.poster import poster_svg
 from predictability.charts.tables import number_rows
 from predictability.stats.calibration import Assessment, Bin
 from predictability.wording import counted
@@ -39,8 +40,8 @@ def calibration_plot(assessment: Assessment) -> Plot:
     return plot
 
 
-def calibration_figure(assessment: Assessment) -> SafeString:
-    """The plot, with its caption and the table of its counts."""
+def calibration_parts(assessment: Assessment) -> dict[str, SafeString]:
+    """The plot and the rows of its counts, for model/calibration.html."""
     bins = assessment.bins
     agreeing = sum(group.low <= group.forecast <= group.high for group in bins)
     chart = calibration_plot(assessment).html(
@@ -57,4 +58,19 @@ def calibration_figure(assessment: Assessment) -> SafeString:
         )
         for group in bins
     )
-    return render_to_string("model/calibration.html", {"chart": chart, "rows": rows})
+    return {"chart": chart, "rows": rows}
+
+
+def calibration_figure(assessment: Assessment) -> SafeString:
+    """For an editor's text."""
+    context = {"calibration": calibration_parts(assessment), "embedded": True}
+    return render_to_string("model/calibration.html", context)
+
+
+def calibration_poster(assessment: Assessment, scope: str, source: str) -> str:
+    return poster_svg(
+        f"Favourites won {assessment.accuracy:.1%} of the time: did the probabilities come true?",
+        f"{scope}, {counted(assessment.matches, 'match', 'matches')} ({source}). "
+        "Each dot is a group of similar forecasts, and its bar a 90% interval.",
+        calibration_plot(assessment),
+    )

@@ -6,7 +6,8 @@ import numpy as np
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from predictability.charts.plot import Plot, round_ticks
+from predictability.charts.plot import WIDTH, Plot, round_ticks
+from predictability.charts.poster import PLOT_HEIGHT, poster_svg
 from predictability.stats.findings import Correlation
 from predictability.stats.upsets import Floats
 
@@ -36,12 +37,12 @@ FINDINGS = {
     ),
     "second_model": Finding(
         "Does a second model see it too?",
-        "Extra upsets by this site",
+        "Extra upsets on the boards",
         "Extra upsets by surface Elo",
     ),
     "second_model_brier": Finding(
         "Does a second model’s Brier score agree?",
-        "Brier delta by this site",
+        "Brier delta on the boards",
         "Brier delta by surface Elo",
     ),
 }
@@ -63,9 +64,9 @@ def phrases(name: str, found: Correlation) -> dict[str, str]:
     return {**parts, "": whole.format_map(parts)}
 
 
-def _dots(across: Floats, down: Floats) -> str:
+def _dots(across: Floats, down: Floats, columns: int, height: int) -> str:
     """Both run from 0 to 1. A dot is a line of no length, whose round ends keep their shape."""
-    points = np.stack([across * COLUMNS, down * HEIGHT], axis=1).round().astype(int)
+    points = np.stack([across * columns, down * height], axis=1).round().astype(int)
     points = points[np.lexsort(points.T)]
     size, opacity = (3.5, 0.28) if len(points) > CROWD else (6, 0.5)
     paths = []
@@ -74,20 +75,22 @@ def _dots(across: Floats, down: Floats) -> str:
         route = "m%d %dh0" * len(moves) % tuple(moves.ravel().tolist())
         paths.append(f'<path d="{route}"/>')
     return (
-        f'<svg viewBox="0 0 {COLUMNS} {HEIGHT}" preserveAspectRatio="none" overflow="visible" '
+        f'<svg viewBox="0 0 {columns} {height}" preserveAspectRatio="none" overflow="visible" '
         f'stroke="currentColor" stroke-linecap="round" stroke-width="{size}" '
         f'stroke-opacity="{opacity}">{"".join(paths)}</svg>'
     )
 
 
-def scatter_plot(name: str, found: Correlation) -> Plot:
+def scatter_plot(
+    name: str, found: Correlation, columns: int = COLUMNS, height: int = HEIGHT
+) -> Plot:
     x, y = found.x, found.y
     wide, tall = (1.05 * float(np.abs(values).max()) for values in (x, y))
-    plot = Plot((-wide, wide), (-tall, tall), HEIGHT)
+    plot = Plot((-wide, wide), (-tall, tall), height)
     plot.y_axis(round_ticks(-tall, tall), FINDINGS[name].y)
     plot.x_axis(round_ticks(-wide, wide), FINDINGS[name].x)
     plot.segment((0, -tall), (0, tall), "grid")
-    plot.add(_dots((1 + x / wide) / 2, (1 - y / tall) / 2))
+    plot.add(_dots((1 + x / wide) / 2, (1 - y / tall) / 2, columns, height))
     ends = np.array([x.min(), x.max()])
     low, fitted, high = (
         y.mean() + r * y.std() / x.std() * (ends - x.mean())
@@ -100,7 +103,7 @@ def scatter_plot(name: str, found: Correlation) -> Plot:
     return plot
 
 
-def finding_figure(name: str, found: Correlation | None) -> SafeString:
+def finding_figure(name: str, found: Correlation | None, downloads: str = "") -> SafeString:
     finding = FINDINGS[name]
     if found is None:
         return format_html(
@@ -111,11 +114,21 @@ def finding_figure(name: str, found: Correlation | None) -> SafeString:
     words = phrases(name, found)
     return format_html(
         "<figure><p><b>{}</b><br>{}: r = {}</p>{}"
-        "<figcaption>90% interval {}, from {}.</figcaption></figure>",
+        "<figcaption>90% interval {}, from {}. {}</figcaption></figure>",
         finding.question,
         found.strength.capitalize(),
         words["r"],
         scatter_plot(name, found).html(f"{finding.y} against {finding.x.lower()}: {words['']}."),
         words["interval"],
         words["sample"],
+        downloads,
+    )
+
+
+def finding_poster(name: str, found: Correlation, scope: str, source: str) -> str:
+    return poster_svg(
+        FINDINGS[name].question,
+        f"{scope} ({source}): {phrases(name, found)['']}.",
+        # Drawn at full width, because the PNG renderer would stretch the dots.
+        scatter_plot(name, found, WIDTH, PLOT_HEIGHT),
     )

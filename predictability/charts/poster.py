@@ -10,6 +10,8 @@ import font_source_sans_pro
 import resvg_py
 from django.conf import settings
 from django.http import HttpResponse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from predictability.charts.plot import WIDTH, Plot
 from predictability.downloads import attachment
@@ -58,6 +60,22 @@ def poster_svg(title: str, text: str, plot: Plot | None) -> str:
         f'</tspan></text>{lines}{chart}<text class="strong" x="50" y="608">Upsets Expected</text>'
         f'<text class="note end" x="1150" y="608">{SIMULATED if settings.DEMO else CREDIT}</text>'
         "</svg>"
+    )
+
+
+def page_chart_poster(title: str, text: str, chart: SafeString) -> str:
+    """A poster of a chart as `Plot.html` gives it to a page, at most PLOT_HEIGHT high."""
+    frame = Plot((0, 1), (0, 1), PLOT_HEIGHT)
+    frame.add(chart[chart.index("<svg") : chart.rindex("</div>")])
+    return poster_svg(title, text, frame)
+
+
+def poster_links(path: str, query: str) -> SafeString:
+    """`path` has no extension."""
+    return format_html(
+        'Download the chart as <a href="{0}.svg{1}">SVG</a> or <a href="{0}.png{1}">PNG</a>.',
+        path,
+        f"?{query}" if query else "",
     )
 
 

@@ -11,12 +11,11 @@ from predictability.charts.season import player_chart
 from predictability.copy.calculator import calculator
 from predictability.copy.figures import ANY_SEASON, SEASON, TOUR, scores_or_missing
 from predictability.copy.placeholders import Missing, Placeholder, Word, one_of
-from predictability.models.copy import standing
-from predictability.models.players import Player
 from predictability.models.results import Verdict
 from predictability.queries import boards, model
 from predictability.queries.matches import matches_of
 from predictability.stats.what_if import EXAMPLE_FAVOURITES, what_if
+from predictability.views.lookup import verdict_at
 
 
 def _figure(chart: SafeString, caption: str) -> SafeString:
@@ -35,12 +34,8 @@ def _season_figure(verdict: Verdict) -> SafeString:
 
 
 def _season_chart(tour: str, season: int, slug: str) -> SafeString:
-    board = boards.live_boards(tour).get(season)
-    player = Player.objects.filter(tour=tour, slug=slug).first()
-    if board and player:
-        for name in (slug, standing(player).slug):
-            if verdict := boards.player_season(board, name):
-                return _season_figure(verdict)
+    if verdict := verdict_at(tour, season, slug):
+        return _season_figure(verdict)
     raise Missing(f"there is no season at /{tour}/{season}/{slug}/")
 
 

@@ -1,17 +1,25 @@
 """A live page on which each fixed text can be seen."""
 
+from django.db.models import Q
+
 from predictability.copy.install import defaults
 from predictability.models.results import Prediction, Verdict
 from predictability.queries.boards import latest_board
 from predictability.tennis import Reading, Tour
 
-# A default's `shown_at` is a path, or one of these in braces: a season with that verdict.
-VERDICTS = {"no_verdict": "", **{verdict: verdict for verdict in Reading.values()}}
+# A default's `shown_at` is a path, or one of these in braces: a season of that kind.
+SEASONS = {
+    "no_verdict": Q(verdict=""),
+    **{verdict: Q(verdict=verdict) for verdict in Reading.values()},
+    "cluster": Q(cluster_month__isnull=False),
+    "spread": Q(cluster_month=None, upsets__gt=1),
+    "few_upsets": Q(cluster_month=None, upsets__lte=1),
+}
 
 
 def _example(kind: str) -> str | None:
-    if kind in VERDICTS:
-        seasons = Verdict.objects.live().filter(verdict=VERDICTS[kind])
+    if kind in SEASONS:
+        seasons = Verdict.objects.live().filter(SEASONS[kind])
         found = seasons.order_by("-board__season", "pk").first()
         return found.get_absolute_url() if found else None
     board = next(filter(None, map(latest_board, Tour.values())), None)

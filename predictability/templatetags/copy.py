@@ -3,12 +3,14 @@
 What these tags return depends on who asks, so it must never be kept with `per_version`.
 """
 
+import re
+
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from predictability.copy.install import defaults
 from predictability.copy.markdown import parse
@@ -17,6 +19,7 @@ from predictability.models.copy import Copy, Page, SeasonNote, Text
 from predictability.queries import copy as queries
 
 register = template.Library()
+FIRST_PARAGRAPH = re.compile(r"\A<p>(.*?)</p>", re.DOTALL)
 
 
 def may_edit(request: HttpRequest | None, model: type[Copy]) -> bool:
@@ -47,14 +50,22 @@ def for_editor(request: HttpRequest, item: Copy) -> SafeString:
     return render(parse_published(item.live["body"] if item.live else ""), request.GET) + link
 
 
-@register.simple_tag(takes_context=True)
-def copy(context: template.Context, key: str) -> SafeString:
-    request = context.get("request")
+def _text(request: HttpRequest | None, key: str) -> SafeString:
     if request and may_edit(request, Text) and (text := Text.objects.filter(key=key).first()):
         return for_editor(request, text)
     body = queries.published_texts().get(key)
     document = parse_published(defaults()[key].body if body is None else body)
     return render(document, request.GET if request else None)
+
+
+@register.simple_tag(takes_context=True)
+def copy(context: template.Context, key: str, inline: bool = False) -> SafeString:
+    """With `inline`, the first paragraph runs on from the words before the tag.
+
+    More blocks may follow it, so the tag still belongs in an element that can hold them.
+    """
+    html = _text(context.get("request"), key)
+    return mark_safe(FIRST_PARAGRAPH.sub(r"\1", html)) if inline else html
 
 
 @register.simple_tag(takes_context=True)
@@ -73,7 +84,8 @@ def season_note(context: template.Context, tour: str, season: int, player_id: in
             return _edit_link(f"{address}?player={player_id}&season={season}", "Add a note")
     else:
         notes = queries.published_notes().get(key, ())
-        bodies = [render(parse_published(note.live["body"])) for note in notes if note.live]
+        query = request.GET if request else None
+        bodies = [render(parse_published(note.live["body"]), query) for note in notes if note.live]
     return format_html_join(
         "",
         '<div class="notice season-note"><p class="kicker">Editor’s note</p>{}</div>',

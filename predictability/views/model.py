@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
 
 from predictability import wording
 from predictability.caching import per_version, public_page
 from predictability.charts import by_season
-from predictability.charts.calibration import calibration_figure
-from predictability.charts.findings import finding_figure
+from predictability.charts.calibration import calibration_parts, calibration_poster
+from predictability.charts.findings import finding_figure, finding_poster
+from predictability.charts.poster import page_chart_poster, poster_links, poster_response
 from predictability.charts.tables import link, number_rows
 from predictability.downloads import csv_response, wants_csv
 from predictability.errors import UserError
@@ -51,8 +52,12 @@ def _selection(request: HttpRequest) -> Selection:
     )
 
 
-def _address(selection: Selection) -> str:
-    return f"/model/?{urlencode({name: value for name, value in vars(selection).items() if value})}"
+def _query(selection: Selection) -> str:
+    return urlencode({name: value for name, value in vars(selection).items() if value})
+
+
+def _links(chart: str, selection: Selection) -> SafeString:
+    return poster_links(f"/model/{chart}", _query(selection))
 
 
 def _scope(selection: Selection) -> str:
@@ -112,7 +117,9 @@ def _matches_context(selection: Selection, scores: dict[str, Assessment]) -> dic
         "gap": f"{abs((ours.ratio or 0) - 1):.1%}",
         "accuracy": f"{ours.accuracy:.1%}",
         "sources": sources,
-        "calibration": calibration_figure(ours),
+        "calibration": calibration_parts(ours),
+        "calibration_links": _links("calibration", selection),
+        "upsets_links": _links("seasons", selection),
         "upsets_chart": by_season.upsets_chart(seasons, selection.season),
         "season_rows": number_rows(
             (
@@ -138,15 +145,19 @@ def _verdicts_context(tour: str, season: int | None) -> dict[str, Any]:
     flags = model.flags(tour, season)
     if not flags.verdicts:
         return {}
-    found = model.findings_of(tour, season)
+    found, selection = model.findings_of(tour, season), Selection(tour, season)
     boards = [board for board in model.boards_of(tour) if board.ranked]
     return {
-        "whole_seasons": _scope(Selection(tour, season)),
+        "whole_seasons": _scope(selection),
         "findings": mark_safe(
-            "".join(finding_figure(name, found[name]) for name in SHOWN_FINDINGS)
+            "".join(
+                finding_figure(name, found[name], _links(name, selection))
+                for name in SHOWN_FINDINGS
+            )
         ),
         "flags": flags,
         "flags_chart": by_season.flags_chart(boards, season),
+        "flags_links": _links("flags", selection),
         "flag_rows": number_rows(
             (
                 link(board.get_absolute_url(), board.season),
@@ -171,7 +182,7 @@ def model_page(request: HttpRequest) -> HttpResponse:
     scores = model.scores(selection)
     context = {
         "title": "How good are the forecasts?",
-        "canonical": _address(selection),
+        "canonical": f"/model/?{_query(selection)}",
         "selection": selection,
         "scope": _scope(selection),
         "problem": problem,
@@ -180,3 +191,62 @@ def model_page(request: HttpRequest) -> HttpResponse:
         **_verdicts_context(selection.tour, selection.season),
     }
     return render(request, "model/page.html", context, status=400 if problem else 200)
+
+
+def _sources(tour: str, season: int | None) -> str:
+    return model.sources(model.boards_of(tour, season))
+
+
+def _calibration_poster(selection: Selection) -> str:
+    if not (ours := model.scores(selection).get("p_winner")):
+        raise Http404
+    return calibration_poster(ours, _scope(selection), _sources(selection.tour, selection.season))
+
+
+def _seasons_poster(selection: Selection) -> str:
+    every_season = replace(selection, season=None)
+    if not (seasons := model.scores_by_season(every_season)):
+        raise Http404
+    matches = wording.counted(sum(scored.matches for _, scored in seasons), "match", "matches")
+    return page_chart_poster(
+        "Upsets against expected, season by season",
+        f"{_scope(every_season)}, {matches} ({_sources(selection.tour, None)}). "
+        "Each dot is a season, and the bar behind it is luck’s 90% range.",
+        by_season.upsets_chart(seasons, selection.season),
+    )
+
+
+def _flags_poster(selection: Selection) -> str:
+    if not (boards := [board for board in model.boards_of(selection.tour) if board.ranked]):
+        raise Http404
+    flags = model.flags(selection.tour)
+    return page_chart_poster(
+        f"{wording.counted(flags.flagged, 'verdict')} flagged, "
+        f"where luck alone would flag about {flags.by_chance:,.0f}",
+        f"{selection.tour.upper()} {model.span(boards)}, all surfaces and rounds, "
+        f"{wording.counted(flags.verdicts, 'verdict')} ({model.sources(boards)}).",
+        by_season.flags_chart(boards, selection.season),
+    )
+
+
+def _finding_poster(name: str, selection: Selection) -> str:
+    tour, season = selection.tour, selection.season
+    if not (found := model.findings_of(tour, season).get(name)):
+        raise Http404
+    # A pair of seasons reaches beyond the chosen one.
+    sources = _sources(tour, None if name == "next_season" else season)
+    scope = f"{_scope(Selection(tour, season))}, all surfaces and rounds"
+    return finding_poster(name, found, scope, sources)
+
+
+POSTERS = {"calibration": _calibration_poster, "seasons": _seasons_poster, "flags": _flags_poster}
+
+
+@public_page
+def model_chart(request: HttpRequest, chart: str, kind: str) -> HttpResponse:
+    try:
+        selection = _selection(request)
+    except UserError as error:
+        return HttpResponse(str(error), "text/plain; charset=utf-8", status=400)
+    svg = POSTERS[chart](selection) if chart in POSTERS else _finding_poster(chart, selection)
+    return poster_response(svg, f"{selection.tour}-model-{chart}", kind)

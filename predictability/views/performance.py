@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import astuple, fields, replace
 from datetime import date
 from typing import Any
 from urllib.parse import urlencode
@@ -13,7 +13,8 @@ from django.shortcuts import render
 
 from predictability import wording
 from predictability.caching import public_page
-from predictability.charts.calibration import calibration_figure
+from predictability.charts.calibration import calibration_parts, calibration_poster
+from predictability.charts.poster import page_chart_poster, poster_links, poster_response
 from predictability.charts.record import prediction_rows, running_gap
 from predictability.charts.tables import link, number_rows
 from predictability.downloads import csv_response, wants_csv
@@ -23,7 +24,8 @@ from predictability.queries import record
 from predictability.queries.boards import live_boards
 from predictability.queries.performance import Selection
 from predictability.record.entries import Kind, Status
-from predictability.stats.calibration import Assessment, assess
+from predictability.record.scorecards import Cells
+from predictability.stats.calibration import Assessment, Bin, assess
 from predictability.tennis import Level, Surface, Tour
 
 PAGE_SIZE = 50
@@ -99,6 +101,18 @@ def _download(selection: Selection, by: str) -> HttpResponse:
     return csv_response(f"performance-by-{by}.csv", header, rows)
 
 
+def _calibration_download(selection: Selection) -> HttpResponse:
+    total = scores.overall(selection.cells())
+    header = [field.name for field in fields(Bin)]
+    rows = map(astuple, total.bins if total else [])
+    return csv_response("performance-calibration.csv", header, rows)
+
+
+def _imported(cells: Cells) -> int:
+    imported = scores.overall(cells[cells["kind"] == Kind.IMPORTED.value])
+    return imported.matches if imported else 0
+
+
 def _filters(selection: Selection) -> list[dict[str, Any]]:
     cells = scores.all_cells()
 
@@ -129,7 +143,6 @@ def _findings(selection: Selection) -> dict[str, Any]:
     recent = list(months)[-MONTHS_SHOWN:]
     days = replace(selection, month=recent[-1])
     by_month = scores.grouped(cells[cells["month"] >= recent[0]], "month")
-    imported = scores.overall(cells[cells["kind"] == Kind.IMPORTED.value])
     seasons = scores.grouped(cells, "season")
     tables = [
         _table("season", dict(reversed(seasons.items())), selection),
@@ -148,8 +161,10 @@ def _findings(selection: Selection) -> dict[str, Any]:
         "hit_rate": f"{total.accuracy:.1%}",
         "matches": wording.counted(total.matches, "match", "matches"),
         "too_few": total.matches < ENOUGH_TO_JUDGE,
-        "imported": imported.matches if imported else 0,
-        "calibration": calibration_figure(total),
+        "imported": _imported(cells),
+        "calibration": calibration_parts(total),
+        "calibration_links": poster_links("/performance/calibration", _query(selection)),
+        "gap_links": poster_links("/performance/upsets", _query(selection)),
         "gap": running_gap(months),
         "tables": tables,
         "boards": [
@@ -165,6 +180,8 @@ def _findings(selection: Selection) -> dict[str, Any]:
 def performance(request: HttpRequest) -> HttpResponse:
     selection = _selection(request)
     if wants_csv(request):
+        if request.GET.get("table") == "calibration":
+            return _calibration_download(selection)
         return _download(selection, request.GET.get("by", "season"))
     counts = scores.status_counts(selection.tour)
     query = _query(selection)
@@ -182,6 +199,29 @@ def performance(request: HttpRequest) -> HttpResponse:
         "statuses": [(each.label, f"{counts[each]:,}") for each in Status if counts[each]],
     }
     return render(request, "record/performance.html", context | _findings(selection))
+
+
+@public_page
+def performance_chart(request: HttpRequest, chart: str, kind: str) -> HttpResponse:
+    selection = _selection(request)
+    cells = selection.cells()
+    if chart not in ("calibration", "upsets") or (total := scores.overall(cells)) is None:
+        raise Http404
+    months = scores.summed(cells, "month")
+    span = dict.fromkeys(map(LABELS["month"], (min(months), max(months))))
+    scope = f"{_scope(replace(selection, month=''))}, {' to '.join(span)}"
+    imported = _imported(cells)
+    source = f"as published, {imported:,} of them imported" if imported else "as published"
+    if chart == "calibration":
+        svg = calibration_poster(total, scope, source)
+    else:
+        svg = page_chart_poster(
+            f"The record: {wording.finding(total.upsets, total.expected)}",
+            f"{scope}, {wording.counted(total.matches, 'match', 'matches')} ({source}). "
+            "At any one date, exact forecasts would be inside the shaded range nine times in ten.",
+            running_gap(months),
+        )
+    return poster_response(svg, f"performance-{chart}", kind)
 
 
 @public_page

@@ -35,5 +35,6 @@ urlpatterns = [
     path("predictions/record/<month:month>/", predictions.chain, name="record"),
     path("predictions/record/<day:day>.csv", predictions.day_file, name="record-file"),
     path("performance/", performance.performance, name="performance"),
+    path("performance/<slug:chart>.<image:kind>", performance.performance_chart),
     path("performance/predictions/", performance.scored_predictions, name="scored-predictions"),
 ]
