@@ -25,7 +25,7 @@ SORTS: dict[str, F | Expression] = {
     "extra": F("upsets") - F("expected"),
 }
 TOTALS = (
-    *("data_through", "counted", "covered", "upsets", "expected"),
+    *("data_through", "counted", "covered", "imported", "upsets", "expected"),
     *("ranked", "flagged", "outside_band", "flagged_by_chance"),
 )
 
@@ -34,6 +34,7 @@ class Season(Provenance):
     data_through = s.DateField(help_text="The date of the latest counted match.")
     counted = s.IntegerField(help_text="Counted matches.")
     covered = s.IntegerField(help_text="Those that the source priced.")
+    imported = s.IntegerField(help_text="Those covered by an imported prediction.")
     upsets = s.IntegerField()
     expected = s.FloatField()
     ranked = s.IntegerField(help_text="Players who have a verdict.")

@@ -9,7 +9,7 @@ from rest_framework import serializers as s
 from predictability.api.base import Json
 from predictability.api.columns import Columns
 from predictability.models.results import Board, Prediction, Verdict
-from predictability.queries.tables import PREDICTION_COLUMNS, VERDICT_COLUMNS
+from predictability.queries.tables import PREDICTION_COLUMNS, PROVENANCE, VERDICT_COLUMNS
 from predictability.stats.upsets import MIN_MATCHES
 from predictability.tennis import ROUND_ORDER, Reading, Source, Surface, Tour
 
@@ -24,12 +24,7 @@ class Provenance(s.Serializer[Any]):
 
 
 def provenance(board: Board) -> Json:
-    return {
-        "tour": board.tour,
-        "season": board.season,
-        "source": board.source,
-        "coverage": board.coverage,
-    }
+    return {name: getattr(board, name) for name in PROVENANCE}
 
 
 class PlayerSeason(Provenance):

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 import pytest
 
+from predictability.models.matches import Season
 from predictability.models.players import Player
 from tests import factories
 from tests.record.helpers import bring
@@ -119,3 +120,10 @@ def test_a_merged_players_predictions_follow_them(record, get):
     for key in ("calum-ocalm", twin.slug):
         entries = get("predictions/", tour="atp", player=key)["results"]
         assert [entry["player1"] for entry in entries] == [twin.name, CALM]
+
+
+def test_a_season_says_how_many_of_its_probabilities_were_imported(record, get):
+    assert get("boards/atp/2024/")["imported"] == 0
+    Season.objects.update(pinned_source="published")
+    record.recompute()
+    assert get("boards/atp/2024/")["imported"] == 2
