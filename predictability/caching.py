@@ -14,7 +14,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from django.conf import settings
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotModified
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
@@ -60,11 +60,21 @@ _latest = Generation("")
 _of_request: ContextVar[Generation | None] = ContextVar("generation", default=None)
 
 
-def current_generation() -> Generation:
-    global _latest
+def _read_version() -> str:
     with connection.cursor() as cursor:
         cursor.execute(VERSION_SQL)
-        version = f"{cursor.fetchone()} {time.time() // SECONDS_A_DAY}"
+        return f"{cursor.fetchone()} {time.time() // SECONDS_A_DAY}"
+
+
+def current_generation() -> Generation:
+    global _latest
+    # This query is the connection's health check too, which halves a warm page's round trips.
+    connection.health_check_done = True
+    try:
+        version = _read_version()
+    except (InterfaceError, OperationalError):
+        connection.close()
+        version = _read_version()
     generation = _latest
     if generation.version != version:
         generation = _latest = Generation(version)

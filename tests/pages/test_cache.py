@@ -77,3 +77,11 @@ def test_a_first_view_has_a_fixed_number_of_queries(prices, client, url):
         prices.play(WILD, f"Another Rival {turn % 2}-{turn}", 0.3)
     prices.season(2023).recompute()
     assert queries() == before
+
+
+def test_a_connection_that_died_between_requests_is_replaced(transactional_db, client):
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite has no server to lose")
+    assert client.get("/").status_code == 200
+    connection.connection.close()
+    assert client.get("/").status_code == 200

@@ -25,7 +25,9 @@ def test_an_entry_joins_whichever_way_round(winner, loser, p_winner):
     bring()
     played = match(winner, loser)
     reconcile("atp")
-    assert published_forecasts("atp").rows() == [(played.pk, pytest.approx(p_winner), "imported")]
+    assert published_forecasts("atp").rows() == [
+        (played.pk, pytest.approx(p_winner), "imported", True)
+    ]
 
 
 @pytest.mark.parametrize(
