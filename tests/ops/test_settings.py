@@ -82,6 +82,7 @@ def test_pages_forbid_inline_script_and_framing(db, client, path):
 @pytest.mark.slow
 def test_the_deployment_check_is_clean_behind_an_https_proxy(tmp_path):
     public = {"TENNIS_PUBLIC_URL": "https://tennis.example", "DATABASE_URL": ""}
+    public["DJANGO_ALLOW_ASYNC_UNSAFE"] = ""  # The browser tests set it in this process.
     checked = manage(tmp_path, "check", "--deploy", "--fail-level", "WARNING", **public)
     assert "no issues (0 silenced)" in checked.stdout, checked.stderr
 
