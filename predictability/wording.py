@@ -62,11 +62,15 @@ def stage(event: str, round_code: str) -> str:
     return f"{event}, {ROUND_NAMES.get(round_code, round_code).lower()}" if round_code else event
 
 
-def source(board: "Board") -> str:
+def source(board: "Board", *others: "Board") -> str:
+    """Of one board, or of several that share a source."""
     if board.source == Source.BACKTEST:
         return "backtest"
-    imported = f", {board.imported:,} of them imported" if board.imported else ""
-    return f"as published, covering {percent(board.coverage)} of matches{imported}"
+    boards = (board, *others)
+    share = sum(each.covered for each in boards) / sum(each.counted for each in boards)
+    phrase = f"as published, covering {percent(share)} of matches"
+    imported = sum(each.imported for each in boards)
+    return f"{phrase}, {imported:,} of them imported" if imported else phrase
 
 
 def summary(verdict: "Verdict") -> str:

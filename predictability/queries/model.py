@@ -19,8 +19,8 @@ from predictability.queries.boards import live_boards
 from predictability.stats import findings
 from predictability.stats.calibration import TALLY_SHAPE, Assessment, summarise
 from predictability.stats.upsets import Floats
-from predictability.tennis import ROUND_ORDER, Source, Surface
-from predictability.wording import percent
+from predictability.tennis import ROUND_ORDER, Surface
+from predictability.wording import source
 
 
 @dataclass(frozen=True)
@@ -145,12 +145,5 @@ def span(boards: list[Board]) -> str:
 
 def sources(boards: list[Board]) -> str:
     """Such as "2000–2023 backtest; 2024 as published, covering 98% of matches"."""
-    phrases = []
-    for source, group in groupby(boards, key=lambda board: board.source):
-        run = list(group)
-        phrase = f"{span(run)} {Source(source).label.lower()}"
-        if source == Source.PUBLISHED:
-            share = sum(board.covered for board in run) / sum(board.counted for board in run)
-            phrase += f", covering {percent(share)} of matches"
-        phrases.append(phrase)
-    return "; ".join(phrases)
+    runs = [list(run) for _, run in groupby(boards, key=lambda board: board.source)]
+    return "; ".join(f"{span(run)} {source(*run)}" for run in runs)
