@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from django.test import override_settings
 from hypothesis import settings
 
 from tests.frozen_record import _flush_the_record_too  # noqa: F401
@@ -60,3 +61,18 @@ def prices(db):
     made = Prices().season()
     made.recompute()
     return made
+
+
+@pytest.fixture(autouse=True)
+def _heartbeats_in_memory(request):
+    """On PostgreSQL, a heartbeat's thread could wait for ever on the test's own transaction.
+
+    The tests on real processes keep the real store.
+    """
+    if request.node.get_closest_marker("slow"):
+        yield
+        return
+    in_memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+    pulse = in_memory | {"LOCATION": request.node.nodeid}
+    with override_settings(CACHES={"default": in_memory, "pulse": pulse}):
+        yield
