@@ -1,17 +1,9 @@
 import pytest
-from django.core.cache import caches
 
 from predictability.pipeline.import_results import import_results
 from predictability.pipeline.recompute import recompute
 from tests.ops.results import tiny_files
 from tests.ops.source import Source
-
-
-@pytest.fixture(autouse=True)
-def _no_heartbeats_from_earlier_tests(request):
-    if "_django_db_helper" in request.fixturenames or "live_server" in request.fixturenames:
-        request.getfixturevalue("_django_db_helper")
-        caches["pulse"].clear()
 
 
 @pytest.fixture
