@@ -25,7 +25,8 @@ def stack(tmp_path):
 
 
 def children_of(process):
-    table = subprocess.check_output(["ps", "-Ao", "pid=,ppid=,args="], text=True)
+    # Without -ww, ps cuts each command at the terminal's width.
+    table = subprocess.check_output(["ps", "-ww", "-Ao", "pid=,ppid=,args="], text=True)
     rows = [line.split(None, 2) for line in table.splitlines()]
     return {int(pid): command for pid, parent, command in rows if int(parent) == process.pid}
 
