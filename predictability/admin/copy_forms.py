@@ -9,7 +9,7 @@ from django.urls import reverse
 from predictability.copy.changes import marked_changes
 from predictability.copy.markdown import parse
 from predictability.copy.rendering import problems
-from predictability.models.copy import Copy, standing
+from predictability.models.copy import Copy
 from predictability.queries.boards import seasons_of
 
 
@@ -73,7 +73,7 @@ class SeasonNoteForm(CopyForm):
         if player and season is not None and moved:
             played = {
                 verdict.board.season
-                for each in (player, standing(player))
+                for each in (player, player.current)
                 for verdict in seasons_of(player.tour, each.pk)
             }
             if season not in played:

@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from predictability import runs
 from predictability.admin import operations_forms as forms
 from predictability.errors import UserError
+from predictability.models.matches import Season
 from predictability.models.runs import Run
 from predictability.models.sync import SyncState
 from predictability.pipeline.switch_builds import go_back
@@ -84,12 +85,12 @@ def upload(request: HttpRequest, form: Form) -> str:
 
 
 @transaction.atomic
-def pin(request: HttpRequest, form: forms.PinForm) -> str:
-    source = form.cleaned_data["source"]
-    changed = form.seasons().exclude(pinned_source=source).update(pinned_source=source)
-    if not changed:
+def pin(request: HttpRequest, form: Form) -> str:
+    scope = dict(form.cleaned_data)
+    source = scope.pop("source")
+    season = Season.objects.filter(tour=scope["tour"], year=scope["season"])
+    if not season.exclude(pinned_source=source).update(pinned_source=source):
         return "That season's source was set so already."
-    scope = {name: form.cleaned_data[name] for name in ("tour", "season")}
     return f"Source saved. {_queued(runs.queue('recompute', scope, request.user))}"
 
 

@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from predictability.models.matches import Season, SeasonQuerySet
 from predictability.models.record import Grade
+from predictability.queries.stored import tours_with_results
 from predictability.sources.files import MAX_FILE_BYTES, MEGABYTE, too_large
 from predictability.tennis import FIRST_BOARD_SEASON, Source, Tour
 
@@ -27,19 +27,13 @@ class PinForm(TourForm):
     def clean(self) -> None:
         if self.errors:
             return
-        if not self.seasons().exists():
-            raise forms.ValidationError("No results are stored for that season.")
         tour, season, source = (self.cleaned_data[name] for name in ("tour", "season", "source"))
+        tours_with_results([tour], season)
         on_record = Grade.objects.scored().filter(tour=tour, season=season, counted=True)
         if source == Source.PUBLISHED and not on_record.exists():
             raise forms.ValidationError(
                 "That season has no published predictions, so its board would be empty."
             )
-
-    def seasons(self) -> SeasonQuerySet:
-        return Season.objects.filter(
-            tour=self.cleaned_data["tour"], year=self.cleaned_data["season"]
-        )
 
 
 class SyncForm(forms.Form):

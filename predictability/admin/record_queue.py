@@ -121,7 +121,7 @@ class RulingForm(forms.ModelForm[Grade]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         grade = self.instance
-        pair = [p.merged_into_id or p.pk for p in (grade.player1, grade.player2) if p]
+        pair = [player.current for player in (grade.player1, grade.player2) if player]
         matches = Match.objects.filter(
             winner__in=pair,
             loser__in=pair,

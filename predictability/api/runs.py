@@ -13,7 +13,6 @@ from predictability import runs
 from predictability.api import inputs
 from predictability.api.base import Json, OperatorView, operator_replies
 from predictability.api.paging import Page, Paged, page_of
-from predictability.models.matches import Season
 from predictability.models.runs import Run, Status
 from predictability.runs import pulse
 from predictability.runs.kinds import KINDS
@@ -62,13 +61,6 @@ def _pulse_of(run: Run) -> tuple[str, float | None]:
 class RecomputeRequest(inputs.Strict):
     tour = inputs.tour_filter()
     season = s.IntegerField(min_value=FIRST_BOARD_SEASON, max_value=9999, required=False)
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        stored = Season.objects.filter(**inputs.lookups(attrs, tour="tour", season="year"))
-        if attrs and not stored.exists():
-            name = "season" if "season" in attrs else "tour"
-            raise s.ValidationError({name: ["No results are stored for it."]})
-        return attrs
 
 
 class QueuedRuns(s.Serializer[Any]):

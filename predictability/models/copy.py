@@ -11,13 +11,6 @@ from predictability.models.version import SiteVersion
 MAX_LENGTH = 50_000
 
 
-def standing(player: Player) -> Player:
-    """Copy keeps the player it was written about, so that it goes back if a merge is undone."""
-    while player.merged_into is not None:
-        player = player.merged_into
-    return player
-
-
 class Copy(models.Model):
     """The editable fields are the draft. Publishing copies those in DRAFTED into `live`."""
 
@@ -119,5 +112,5 @@ class SeasonNote(Copy):
         return f"{self.player}, {self.player.tour.upper()} {self.season}"
 
     def get_absolute_url(self) -> str:
-        player = standing(self.player)
+        player = self.player.current
         return f"/{player.tour}/{self.season}/{player.slug}/"

@@ -8,6 +8,10 @@ class PlayerQuerySet(models.QuerySet["Player"]):
     def standing(self) -> "PlayerQuerySet":
         return self.filter(merged_into=None)
 
+    def merges(self) -> dict[int, int]:
+        """`Player.current` in bulk, by id, for the players who were merged away."""
+        return dict(self.exclude(merged_into=None).values_list("pk", "merged_into"))
+
     def at_slug(self, tour: str, slug: str) -> "Player | None":
         """The player whom an address means now, after any merge or change of name."""
         holders = self.filter(tour=tour).select_related("merged_into")
@@ -15,7 +19,7 @@ class PlayerQuerySet(models.QuerySet["Player"]):
             holders.filter(slug=slug).first()
             or holders.filter(former_slugs__tour=tour, former_slugs__slug=slug).first()
         )
-        return player and (player.merged_into or player)
+        return player and player.current
 
 
 class Player(models.Model):
@@ -44,6 +48,11 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def current(self) -> "Player":
+        """Who this is now. Links keep the old row, so that they go back if a merge is undone."""
+        return self.merged_into or self
 
 
 class SourceId(models.Model):

@@ -31,11 +31,8 @@ class Roster:
             self._found[key] = self._find(*key, day.year)
         return self._found[key]
 
-    def standing(self, player: int | None) -> int | None:
-        """The player as they are now, after any merges."""
-        while player in self._merges:
-            player = self._merges[player]
-        return player
+    def current(self, player: int | None) -> int | None:
+        return player and self._merges.get(player, player)
 
     def save(self) -> None:
         if not self._found:
@@ -56,7 +53,7 @@ class Roster:
         key = name, edition if ambiguous else ""
         choice = self._choices.get(key)
         if choice and (choice.player_id or choice.newcomer):
-            return Named(self.standing(choice.player_id))
+            return Named(self.current(choice.player_id))
         self._open.add(key)
         return Named(None, f"{name!r} fits {'several players' if ambiguous else 'no player'}")
 
@@ -71,6 +68,5 @@ class Roster:
         }
 
     @cached_property
-    def _merges(self) -> dict[int | None, int]:
-        merged = Player.objects.filter(tour=self.tour, merged_into__isnull=False)
-        return dict(merged.values_list("id", "merged_into"))
+    def _merges(self) -> dict[int, int]:
+        return Player.objects.filter(tour=self.tour).merges()

@@ -79,7 +79,7 @@ class Ledger:
         for line in map(Line._make, entries.values_list(*Line._fields)):
             if line.id not in self.links:
                 self.links[line.id] = self._players(line, roster, line.batch not in withdrawn)
-            case = case_of(line, *map(roster.standing, self.links[line.id]))
+            case = case_of(line, *map(roster.current, self.links[line.id]))
             (self.retracted if line.batch in withdrawn else self.cases).append(case)
 
     def _players(self, line: Line, roster: Roster, ask: bool) -> tuple[int | None, int | None]:

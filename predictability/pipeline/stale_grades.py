@@ -24,12 +24,10 @@ def current_basis(tour: str) -> Basis:
     decisions = [
         Ruling.objects.values_list(),
         FixtureName.objects.filter(tour=tour).exclude(player=None).values_list(),
-        Player.objects.filter(tour=tour, merged_into__isnull=False).values_list(
-            "pk", "merged_into"
-        ),
         retracted_imports(),
     ]
-    text = repr([_rules(), *(list(rows.order_by("pk")) for rows in decisions)])
+    merges = sorted(Player.objects.filter(tour=tour).merges().items())
+    text = repr([_rules(), merges, *(list(rows.order_by("pk")) for rows in decisions)])
     revisions = Season.objects.filter(tour=tour).values_list("year", "revision")
     return {
         "decisions": hashlib.sha256(text.encode()).hexdigest(),

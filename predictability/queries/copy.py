@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from predictability.caching import per_version
-from predictability.models.copy import Page, SeasonNote, Text, standing
+from predictability.models.copy import Page, SeasonNote, Text
 
 Notes = dict[tuple[str, int, int], list[SeasonNote]]
 
@@ -30,7 +30,7 @@ def _by_season(notes: QuerySet[SeasonNote]) -> Notes:
     found = defaultdict(list)
     for note in notes.select_related("player__merged_into").order_by("pk"):
         # Boards name the old player until the recompute that follows a merge.
-        for player in {note.player, standing(note.player)}:
+        for player in {note.player, note.player.current}:
             found[player.tour, note.season, player.pk].append(note)
     return dict(found)
 

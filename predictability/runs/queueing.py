@@ -12,11 +12,10 @@ from django.db.models import Max, Q
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from predictability.models.matches import Season
 from predictability.models.runs import Run, RunFile, Status
+from predictability.queries.stored import tours_with_results
 from predictability.runs import broker
 from predictability.runs.kinds import KINDS
-from predictability.tennis import Tour
 
 DOUBLE_CLICK = timedelta(seconds=1)
 
@@ -42,14 +41,8 @@ def request_recompute(tour: str | None, season: int | None, user: Requester) -> 
     """One run for each tour, so that separate workers can take them."""
     return [
         request("recompute", {"tour": each, "season": season}, user)
-        for each in ([tour] if tour else _tours_with_results(season))
+        for each in tours_with_results([tour] if tour else None, season)
     ]
-
-
-def _tours_with_results(season: int | None) -> list[str]:
-    seasons = Season.objects.filter(year=season) if season else Season.objects.all()
-    # With none, the runs are still made, and their errors say what is missing.
-    return sorted(set(seasons.values_list("tour", flat=True))) or Tour.values()
 
 
 def _join_or_create(joinable: Q, kind: str, params: Params, user: Requester, files: Files) -> Run:

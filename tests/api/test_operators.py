@@ -56,7 +56,8 @@ def test_no_body_recomputes_each_tour_and_asking_twice_queues_once(post):
     [
         ({"body": {"tour": "itf"}}, 400, "tour: Choose from atp, wta"),
         ({"body": {"year": 2024}}, 400, "year: Unknown name"),
-        ({"body": {"season": 2019}}, 400, "season: No results"),
+        ({"body": {"season": 2019}}, 400, "No counted ATP or WTA matches are stored for 2019"),
+        ({}, 400, "No ATP or WTA results are stored"),
         ({"body": {"season": 10**30}}, 400, "season: "),
         ({"url": RECOMPUTE + "?season=2024"}, 400, "season: Send it in the JSON body"),
         ({"body": "null"}, 400, "body: "),
