@@ -59,6 +59,9 @@ LEVELS_BY_NAME = (
 NAME_RULES = [(re.compile(rule), level) for rule, level in LEVELS_BY_NAME]
 SLAMS = re.compile(r"(australian|french|u\.?s\.?) open|roland.garros|wimbledon")
 CHALLENGER_PRIZE = 50  # thousands of dollars
+# Bol, Zhengzhou and Limoges, which the archive codes as tour events in these seasons alone.
+# No rule can find them: other events really did move between the two levels under one id.
+MISCODED_WTA_125 = ("2016-1090", "2017-1090", "2017-1099", "2019-1072")
 
 
 def _squeezed(text: str) -> str:

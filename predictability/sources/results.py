@@ -10,12 +10,18 @@ from polars import col
 
 from predictability.errors import UserError
 from predictability.sources import cells
-from predictability.sources.codes import level_of, round_code, surface_code, tour_code
+from predictability.sources.codes import (
+    MISCODED_WTA_125,
+    level_of,
+    round_code,
+    surface_code,
+    tour_code,
+)
 from predictability.sources.editions import editions
 from predictability.sources.names import is_placeholder, plain_name
 from predictability.sources.providers import PART_LEVELS, FileName, Provider, Role, read_name
 from predictability.sources.tables import MissingColumns, Table, read_table
-from predictability.tennis import MAIN_DRAW, ROUND_ORDER, TOUR_LEVELS, Tour
+from predictability.tennis import MAIN_DRAW, ROUND_ORDER, TOUR_LEVELS, Level, Tour
 
 SIDES = ("winner", "loser")
 COLUMNS: dict[str, tuple[str, ...]] = {
@@ -87,7 +93,7 @@ def read_results(file_name: str, data: bytes, tour: Tour | None = None) -> Resul
     provider = _provider(name, table)
     role = name.role if provider is name.provider else Role.LOOSE
     tour = _tour(name, table, role, tour)
-    rows = _typed(table, tour, PART_LEVELS.get(name.part, ""))
+    rows = _mended(_typed(table, tour, PART_LEVELS.get(name.part, "")), provider, tour)
     rows = _with_seasons(rows, name).with_columns(day=_day(table, provider, tour))
     rows = rows.with_columns(fault=_fault())
     faults = rows.select("line", "fault").drop_nulls().rows()
@@ -152,6 +158,24 @@ def _typed(table: Table, tour: Tour, default_level: str) -> pl.DataFrame:
     for side in SIDES:
         columns |= _side_columns(raw, side)
     return pl.DataFrame(columns)
+
+
+def _mended(rows: pl.DataFrame, provider: Provider, tour: Tour) -> pl.DataFrame:
+    """Undo the providers' known slips in describing an event."""
+    if provider is Provider.TENNISMYLIFE:
+        # A comma in a name, as in `Rome, GA`, has spread it over the cells for the id and the name.
+        spread = col("event_id").str.contains(r"^\D+$") & (col("surface") == "")
+        rows = rows.with_columns(
+            event=pl.when(spread)
+            .then(pl.concat_str("event_id", "event", separator=", ").str.head(140))
+            .otherwise("event"),
+            event_id=pl.when(spread).then(pl.lit("")).otherwise("event_id"),
+        )
+    if provider is not Provider.OTHER and tour is Tour.WTA:
+        miscoded = col("event_id").is_in(MISCODED_WTA_125)
+        level = pl.when(miscoded).then(pl.lit(Level.CHALLENGER.value)).otherwise("level")
+        rows = rows.with_columns(level=level)
+    return rows
 
 
 def _side_columns(raw: pl.DataFrame, side: str) -> dict[str, pl.Series]:

@@ -94,6 +94,19 @@ def test_only_completed_main_draw_matches_on_the_tour_are_counted():
     assert Match.objects.count() == 15
 
 
+@pytest.mark.parametrize(("tour", "counted"), [("wta", False), ("atp", True)])
+def test_a_wta_125_event_coded_as_a_tour_event_is_not_counted(tour, counted):
+    bol = row(tourney_id="2016-1090", tourney_level="I", date="20160530")
+    load([bol], f"{tour}_matches_2016.csv")
+    assert Match.objects.get().counted is counted
+
+
+def test_an_event_whose_name_spilled_into_its_id_gets_the_name_back():
+    spilled = {"tourney_id": "Port", "tourney_name": " GA", "surface": "", "tourney_level": "C"}
+    load([live(**spilled), live(**spilled, date="20240708")], "2024_challenger.csv")
+    assert [event.name for event in Event.objects.all()] == ["Port, GA"] * 2
+
+
 def test_the_score_overrules_best_of_and_impossible_values_become_unknown():
     load([row(score="6-1 6-1 6-1", winner_age="2808", w_svpt="5", surface="clay")])
     match = Match.objects.get()

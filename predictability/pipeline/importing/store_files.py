@@ -34,7 +34,7 @@ STORED: dict[str, Any] = {
     **dict.fromkeys(("indoor", "carried"), pl.Boolean),
     **{f"{side}_{name}": dtype for side in SIDES for name, dtype in OF_A_SIDE.items()},
 }
-READER = b"1"
+READER = b"2"
 """Raise this when the same bytes would give other rows, so that files are read again."""
 
 
