@@ -7,7 +7,8 @@ import hashlib
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import wraps
@@ -81,6 +82,16 @@ def current_generation() -> Generation:
     return generation
 
 
+@contextmanager
+def pinned(generation: Generation) -> Iterator[Generation]:
+    """Lookups made inside all belong to this one, and do not read the version again."""
+    token = _of_request.set(generation)
+    try:
+        yield generation
+    finally:
+        _of_request.reset(token)
+
+
 def clear() -> None:
     global _latest
     _latest = Generation("")
@@ -146,11 +157,8 @@ class PageCacheMiddleware:
         if visitor and (kept := generation.replies.get(key)):
             response = HttpResponse(kept[0], headers=kept[1])
         else:
-            token = _of_request.set(generation)
-            try:
+            with pinned(generation):
                 fresh = self.get_response(request)
-            finally:
-                _of_request.reset(token)
             if not (isinstance(fresh, HttpResponse) and _is_shareable(fresh)):
                 return fresh
             response = _prepared(fresh, compress=compress, visitor=visitor)

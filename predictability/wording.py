@@ -2,7 +2,7 @@
 
 from calendar import month_abbr
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -52,6 +52,11 @@ def day(when: date) -> str:
 @lru_cache(maxsize=4096)
 def short_day(when: date) -> str:
     return f"{when.day}\N{NO-BREAK SPACE}{month_abbr[when.month]}"
+
+
+def clock(moment: datetime) -> str:
+    """Of a moment in UTC."""
+    return f"{moment.hour:02}:{moment.minute:02} UTC"
 
 
 def finding(upsets: int, expected: float) -> str:

@@ -59,3 +59,7 @@ def client_address(request: HttpRequest) -> str:
         return peer
     hops: list[str] = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
     return hops[-settings.PROXY_COUNT :][0].strip() or peer
+
+
+def origin(request: HttpRequest) -> str:
+    return f"{request.scheme}://{request.get_host()}"

@@ -20,6 +20,7 @@ from predictability.api.errors import Error
 from predictability.api.inputs import Strict
 from predictability.caching import mark_public
 from predictability.tennis import Tour
+from tennis_site.middleware import origin
 
 Query = dict[str, Any]
 Json = dict[str, Any]
@@ -94,7 +95,7 @@ class PublicView(APIView):
 
     @property
     def origin(self) -> str:
-        return f"{self.request.scheme}://{self.request.get_host()}"
+        return origin(self.request)
 
 
 class OperatorView(APIView):

@@ -6,7 +6,6 @@ from rest_framework import serializers as s
 from predictability import wording
 from predictability.api import inputs
 from predictability.api.base import Json, PublicView, Query
-from predictability.api.columns import keys_of
 from predictability.api.lookup import find_board
 from predictability.api.paging import Page, Paged, page_of
 from predictability.api.rows import (
@@ -16,6 +15,7 @@ from predictability.api.rows import (
     verdict_row,
     verdict_rows,
 )
+from predictability.db.columns import keys_of
 from predictability.models.results import Board, Verdict
 from predictability.queries.boards import extremes, live_boards
 from predictability.tennis import Reading, Source, Tour

@@ -6,10 +6,10 @@ from rest_framework.exceptions import ValidationError
 
 from predictability.api import inputs
 from predictability.api.base import Json, PublicView, Query
-from predictability.api.columns import keys_of
 from predictability.api.lookup import filtered_player, find_board
 from predictability.api.paging import Page, Paged, page_of
 from predictability.api.rows import Match, Provenance, match_rows, provenance
+from predictability.db.columns import keys_of
 from predictability.models.matches import Event
 from predictability.models.results import Board, Prediction
 from predictability.queries.boards import player_season

@@ -8,10 +8,10 @@ from rest_framework.exceptions import NotFound
 from predictability import wording
 from predictability.api import inputs
 from predictability.api.base import Json, PublicView, Query
-from predictability.api.columns import keys_of
 from predictability.api.lookup import find_player, find_verdict
 from predictability.api.paging import Page, Paged, page_of
 from predictability.api.rows import Match, PlayerSeason, match_rows, verdict_row
+from predictability.db.columns import keys_of
 from predictability.models.players import Player as StoredPlayer
 from predictability.queries.boards import seasons_of
 from predictability.queries.matches import HAD_A_FAVOURITE, by_surface, matches_of, predictions_of

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from rest_framework import serializers as s
 from rest_framework.exceptions import NotFound
 
 from predictability.api import inputs
 from predictability.api.base import Json, PublicView, Query
-from predictability.api.columns import Columns, keys_of
 from predictability.api.lookup import filtered_player
 from predictability.api.paging import Page, Paged, page_of
+from predictability.db.columns import Columns, keys_of
 from predictability.models.players import Player
 from predictability.models.record import Grade
 from predictability.queries.performance import status_counts
-from predictability.queries.record import LISTING_COLUMNS
+from predictability.queries.record import LISTING_COLUMNS, entries_where
 from predictability.record.entries import Kind, Status
 from predictability.tennis import Level, Source, Surface, Tour
 
@@ -52,8 +52,8 @@ class Prediction(s.Serializer[Any]):
     p_winner = s.FloatField(allow_null=True)
 
 
-def _rows(grades: QuerySet[Grade]) -> list[Json]:
-    return [{"source": Source.PUBLISHED.value, **row} for row in ENTRIES.read(keys_of(grades))]
+def _rows(entries: list[int]) -> list[Json]:
+    return ENTRIES.read(entries, source=Source.PUBLISHED.value)
 
 
 class PredictionQuery(inputs.DateRange, Paged):
@@ -88,23 +88,24 @@ class ListPredictions(PublicView):
 
     def read(self, query: Query) -> Json:
         same = {name: name for name in ("tour", "season", "status", "surface", "level", "counted")}
-        grades = Grade.objects.filter(
-            **inputs.lookups(
-                query, **same, kind="entry__kind", date_from="day__gte", date_to="day__lte"
-            )
+        lookups = inputs.lookups(
+            query, **same, kind="entry__kind", date_from="day__gte", date_to="day__lte"
         )
         if "player" in query:
             player = filtered_player(query["tour"], query["player"]).pk
             # A grade keeps the player whom it was linked to, so that a merge can be undone.
             ids = [player, *Player.objects.filter(merged_into=player).values_list("pk", flat=True)]
-            grades = grades.filter(Q(player1__in=ids) | Q(player2__in=ids))
+            theirs = Grade.objects.filter(Q(player1__in=ids) | Q(player2__in=ids), **lookups)
+            keys = keys_of(theirs.order_by("-pk"))
+            return page_of(self.request, query, len(keys), lambda part: _rows(keys[part]))
         if query.keys() <= {"tour", "status", "page", "page_size"}:
             stored = status_counts(query.get("tour", ""))
             count = stored[query["status"]] if "status" in query else stored.total()
         else:
-            count = grades.count()
-        newest = grades.order_by("-pk")
-        return page_of(self.request, query, count, lambda part: _rows(newest[part]))
+            count = Grade.objects.filter(**lookups).count()
+        return page_of(
+            self.request, query, count, lambda part: _rows(entries_where(("-pk",), part, **lookups))
+        )
 
 
 class GetPrediction(PublicView):
@@ -113,6 +114,6 @@ class GetPrediction(PublicView):
     reply = Prediction
 
     def read(self, query: Query, entry: int) -> Json:
-        if rows := _rows(Grade.objects.filter(entry__id=entry)):
+        if rows := _rows(keys_of(Grade.objects.filter(entry__id=entry))):
             return rows[0]
         raise NotFound("The record has no prediction with this number.")

@@ -7,7 +7,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from predictability.api.base import Json
-from predictability.api.columns import Columns
+from predictability.db.columns import Columns
 from predictability.models.results import Board, Prediction, Verdict
 from predictability.queries.tables import PREDICTION_COLUMNS, PROVENANCE, VERDICT_COLUMNS
 from predictability.stats.upsets import MIN_MATCHES
@@ -106,5 +106,7 @@ def verdict_rows(board: Board, keys: list[int], origin: str) -> list[Json]:
 
 
 def match_rows(board: Board, keys: list[int]) -> list[Json]:
-    season = provenance(board)
-    return [{**season, **row, "upset": row["p_winner"] < 0.5} for row in MATCHES.read(keys)]
+    rows = MATCHES.read(keys, **provenance(board))
+    for row in rows:
+        row["upset"] = row["p_winner"] < 0.5
+    return rows

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.utils.safestring import SafeString
-
 from predictability import wording
 from predictability.charts.bars import bar
 from predictability.charts.plot import Plot, round_ticks
@@ -21,7 +19,7 @@ def _seasons_plot(boards: Sequence[Board], low: float, high: float, title: str) 
     return plot
 
 
-def upsets_chart(seasons: Sequence[tuple[Board, Assessment]], chosen: int | None) -> SafeString:
+def upsets_chart(seasons: Sequence[tuple[Board, Assessment]], chosen: int | None) -> Plot:
     reach = 1.15 * max(max(abs(s.upsets - s.expected), s.margin, 1) for _, s in seasons)
     boards = [board for board, _ in seasons]
     plot = _seasons_plot(boards, -reach, reach, "Upsets more or fewer than expected")
@@ -35,13 +33,13 @@ def upsets_chart(seasons: Sequence[tuple[Board, Assessment]], chosen: int | None
         if board.season == chosen:
             plot.label(at, str(chosen), "strong middle halo", dy=-11)
     inside = sum(scored.within_chance for _, scored in seasons)
-    return plot.html(
+    return plot.described(
         f"Upsets against expected. {inside} of {wording.counted(len(seasons), 'season')} "
         "ended inside the 90% range of chance."
     )
 
 
-def flags_chart(boards: Sequence[Board], chosen: int | None) -> SafeString:
+def flags_chart(boards: Sequence[Board], chosen: int | None) -> Plot:
     top = 1.15 * max(max(board.flagged, board.flagged_by_chance, 1) for board in boards)
     plot = _seasons_plot(boards, 0, top, "Players flagged")
     chance = []
@@ -59,7 +57,7 @@ def flags_chart(boards: Sequence[Board], chosen: int | None) -> SafeString:
         (boards[-1].season + 0.5, top), "- - Expected by luck alone", "blue strong end", dy=4
     )
     above = sum(board.flagged > board.flagged_by_chance for board in boards)
-    return plot.html(
+    return plot.described(
         f"Players flagged each season. In {above} of {wording.counted(len(boards), 'season')} "
         "there were more than luck alone would flag on average."
     )

@@ -44,7 +44,7 @@ def calibration_parts(assessment: Assessment) -> dict[str, SafeString]:
     """The plot and the rows of its counts, for model/calibration.html."""
     bins = assessment.bins
     agreeing = sum(group.low <= group.forecast <= group.high for group in bins)
-    chart = calibration_plot(assessment).html(
+    plot = calibration_plot(assessment).described(
         f"How often favourites won, against their forecast chance. In {agreeing} of "
         f"{counted(len(bins), 'group')}, the forecast is inside the 90% interval of the result."
     )
@@ -58,7 +58,7 @@ def calibration_parts(assessment: Assessment) -> dict[str, SafeString]:
         )
         for group in bins
     )
-    return {"chart": chart, "rows": rows}
+    return {"chart": plot.html(), "rows": rows}
 
 
 def calibration_figure(assessment: Assessment) -> SafeString:

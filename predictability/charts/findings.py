@@ -112,13 +112,14 @@ def finding_figure(name: str, found: Correlation | None, downloads: str = "") ->
             TOO_FEW,
         )
     words = phrases(name, found)
+    description = f"{finding.y} against {finding.x.lower()}: {words['']}."
     return format_html(
         "<figure><p><b>{}</b><br>{}: r = {}</p>{}"
         "<figcaption>90% interval {}, from {}. {}</figcaption></figure>",
         finding.question,
         found.strength.capitalize(),
         words["r"],
-        scatter_plot(name, found).html(f"{finding.y} against {finding.x.lower()}: {words['']}."),
+        scatter_plot(name, found).described(description).html(),
         words["interval"],
         words["sample"],
         downloads,

@@ -64,7 +64,8 @@ def patterns_figure() -> SafeString:
             height=200,
             top=scores.upsets.max(),
         )
-        panels.append((shape, scores.verdict[index], plot.html(f"{shape}: {caption}"), caption))
+        chart = plot.described(f"{shape}: {caption}").html()
+        panels.append((shape, scores.verdict[index], chart, caption))
     return render_to_string("copy/patterns.html", {"panels": panels})
 
 
@@ -78,7 +79,7 @@ def matches_chart(favourites: Sequence[int]) -> SafeString:
         plot.label((match, 100), str(favourite), "blue middle", dy=17)
         plot.label((match, 100 - favourite), str(100 - favourite), "red strong middle", dy=-5)
     chances = ", ".join(f"{100 - favourite}%" for favourite in favourites)
-    return plot.html(f"The chance of an upset in each match: {chances}.")
+    return plot.described(f"The chance of an upset in each match: {chances}.").html()
 
 
 def distribution_chart(case: WhatIf, *, marked: bool) -> SafeString:
@@ -105,7 +106,7 @@ def distribution_chart(case: WhatIf, *, marked: bool) -> SafeString:
             plot.label(
                 (count, chances[count]), wording.percent(chances[count]), "tick middle", dy=-5
             )
-    return plot.html(
+    return plot.described(
         f"The chance of each number of upsets. The noise band, {case.band_low} to "
         f"{case.band_high}, holds {wording.percent(case.chance_inside)} of it."
-    )
+    ).html()

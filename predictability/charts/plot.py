@@ -8,6 +8,7 @@ outside the area, in the margins that static/charts.css gives it.
 import math
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import Self
 
 from django.utils.safestring import SafeString, mark_safe
 
@@ -31,6 +32,8 @@ class Plot:
         self._x0, self._x_scale = x[0], 100 / (x[1] - x[0])
         self._y1, self._y_scale = y[1], height / (y[1] - y[0])
         self._parts: list[str] = []
+        self.description = ""
+        """Its text equivalent."""
 
     def across(self, x: float) -> str:
         return f"{(x - self._x0) * self._x_scale:.1f}%"
@@ -102,10 +105,13 @@ class Plot:
     def markup(self) -> str:
         return "".join(self._parts)
 
-    def html(self, description: str, *, interactive: bool = False) -> SafeString:
-        """The plot for a page. The description is its text equivalent."""
+    def described(self, description: str) -> Self:
+        self.description = description
+        return self
+
+    def html(self, *, interactive: bool = False) -> SafeString:
         return mark_safe(
             f'<div class="plot {self.css}"><svg width="100%" height="{self.height}" '
-            f'role="{"group" if interactive else "img"}" aria-label="{escape(description)}">'
+            f'role="{"group" if interactive else "img"}" aria-label="{escape(self.description)}">'
             f"{self.markup}</svg></div>"
         )

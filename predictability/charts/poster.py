@@ -63,13 +63,6 @@ def poster_svg(title: str, text: str, plot: Plot | None) -> str:
     )
 
 
-def page_chart_poster(title: str, text: str, chart: SafeString) -> str:
-    """A poster of a chart as `Plot.html` gives it to a page, at most PLOT_HEIGHT high."""
-    frame = Plot((0, 1), (0, 1), PLOT_HEIGHT)
-    frame.add(chart[chart.index("<svg") : chart.rindex("</div>")])
-    return poster_svg(title, text, frame)
-
-
 def poster_links(path: str, query: str) -> SafeString:
     """`path` has no extension."""
     return format_html(

@@ -8,35 +8,31 @@ import numpy as np
 from django.utils.safestring import SafeString, mark_safe
 
 from predictability.charts.plot import Plot, round_ticks
-from predictability.queries.record import Listing, with_pages
+from predictability.queries.record import Listing
+from predictability.queries.search import keys_with_pages
 from predictability.record.entries import Kind, Status
 from predictability.stats.upsets import Z_90, Floats
-from predictability.wording import ROUND_NAMES, percent, signed
+from predictability.wording import ROUND_NAMES, clock, percent, short_day, signed
 
 MOST_TICKS = 5
-Pages = Container[tuple[str, str]]
 
 
-def prediction_rows(
-    listings: Sequence[Listing], *, with_event: bool = False, pages: Pages | None = None
-) -> SafeString:
-    """Built as text, because a Slam's first day has too many cells for a template to be quick.
-
-    Several tables can share one look-up of `pages`.
-    """
-    pages = with_pages(listings) if pages is None else pages
+def prediction_rows(listings: Sequence[Listing], *, with_event: bool = False) -> SafeString:
+    """Built as text, because a Slam's first day has too many cells for a template to be quick."""
+    pages = keys_with_pages() if listings else set()
     return mark_safe("".join([_row(listing, with_event, pages) for listing in listings]))
 
 
-def _row(row: Listing, with_event: bool, pages: Pages) -> str:
-    start = f"{row.starts_at:%H:%M} UTC" if row.starts_at else "Time not set"
+def _row(row: Listing, with_event: bool, pages: Container[str]) -> str:
+    start = clock(row.starts_at) if row.starts_at else "Time not set"
     when = [ROUND_NAMES.get(row.round, ""), start]
     if with_event:
-        when = [f"{row.tour.upper()} {escape(row.event)}", f"{row.day.day} {row.day:%b %Y}"]
+        when = [f"{row.tour.upper()} {escape(row.event)}", f"{short_day(row.day)} {row.day.year}"]
     lost = None if row.player1_won is None else not row.player1_won
     scored = row.status == Status.SCORED
     slug1, slug2 = (
-        slug if (row.tour, slug) in pages else None for slug in (row.player1_slug, row.player2_slug)
+        slug if f"{row.tour}/{slug}" in pages else None
+        for slug in (row.player1_slug, row.player2_slug)
     )
     sides = (
         _side(row.tour, row.player1, slug1, row.p_player1, scored and not lost),
@@ -47,7 +43,7 @@ def _row(row: Listing, with_event: bool, pages: Pages) -> str:
     return (
         f'<tr><th scope="row">{"".join(sides)}</th><td>{"<br>".join(filter(None, when))}</td>'
         f"<td>{_outcome(row)}</td>"
-        f'<td class="wide">{row.published_at.day} {row.published_at:%b, %H:%M} UTC<br>'
+        f'<td class="wide">{short_day(row.published_at.date())}, {clock(row.published_at)}<br>'
         f"No. {row.entry} · {escape(row.model_version)}</td></tr>"
     )
 
@@ -72,7 +68,7 @@ def _outcome(row: Listing) -> str:
     return f"{Status(row.status).label}<br>{escape(row.reason)}"
 
 
-def running_gap(months: Mapping[str, Floats]) -> SafeString:
+def running_gap(months: Mapping[str, Floats]) -> Plot:
     """Cumulative extra upsets at each month's end, inside the 90% range of exact forecasts."""
     firsts = [date.fromisoformat(f"{month}-01") for month in months]
     ends = [first.year * 12 + first.month for first in firsts]
@@ -97,7 +93,7 @@ def running_gap(months: Mapping[str, Floats]) -> SafeString:
     plot.label((xs[-1], gaps[-1]), signed(gaps[-1]), "red strong end halo", dx=-4, dy=-10)
     edge = -margins[-1] if gaps[-1] > 0 else margins[-1]
     plot.label((xs[-1], edge), "What chance explains", "note end halo", -4, 18 if edge < 0 else -8)
-    return plot.html(
+    return plot.described(
         f"Upsets minus expected upsets, month by month. The total ends at {signed(gaps[-1])}, "
         f"where chance explains up to {margins[-1]:.1f} either way."
     )

@@ -126,4 +126,4 @@ def player_chart(
             f'<tspan x="-30" dy="17">{where}</tspan>'
             f'<tspan x="-30" dy="17">{odds}</tspan></text></g>'
         )
-    return plot.html(describe(verdict), interactive=True)
+    return plot.described(describe(verdict)).html(interactive=True)

@@ -97,9 +97,6 @@ class GradeQuerySet(models.QuerySet["Grade"]):
     def scored(self) -> "GradeQuerySet":
         return self.filter(status=Status.SCORED.value)
 
-    def standing(self) -> "GradeQuerySet":
-        return self.exclude(status__in=entries.NOT_STANDING)
-
 
 class Grade(models.Model):
     """An entry's links to its players and its match, and how it fared."""
@@ -134,6 +131,7 @@ class Grade(models.Model):
                 fields=["status", "day", "entry", "counted", "tour", "season", "level", "surface"],
                 name="grade_by_status",
             ),
+            models.Index(fields=["status", "entry", "tour"], name="grade_by_entry"),
         ]
         constraints = [
             one_of("status", Status, name="grade_status"),

@@ -1,9 +1,11 @@
 """Win probabilities from the stored ratings, for the calculator and for published fixtures."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import QuerySet
 
+from predictability.db.prepared import prepared
 from predictability.errors import UserError
 from predictability.forecast.fixtures import FORMAT, Fixture, Forecast, Forecaster
 from predictability.models.ratings import Rating, RatingSet
@@ -17,8 +19,19 @@ def _current(tour: str) -> QuerySet[RatingSet]:
     return RatingSet.objects.filter(tour=tour, format=FORMAT)
 
 
+@prepared
+def _digest(tour: str) -> QuerySet[RatingSet, Any]:
+    return _current(tour).values_list("digest")
+
+
+@prepared
+def _ratings(tour: str, digest: str, players: list[int]) -> QuerySet[Rating, Any]:
+    rows = Rating.objects.filter(rating_set=tour, rating_set__digest=digest, player__in=players)
+    return rows.values_list("player_id", "state")
+
+
 def has_ratings(tour: str) -> bool:
-    return _current(tour).exists()
+    return bool(_digest(tour))
 
 
 def forecast_fixtures(tour: str, fixtures: Sequence[Fixture]) -> list[Forecast]:
@@ -26,16 +39,15 @@ def forecast_fixtures(tour: str, fixtures: Sequence[Fixture]) -> list[Forecast]:
     ids = {id for each in fixtures for id in (each.player1, each.player2) if id is not None}
     while True:
         digest, forecaster = _forecaster(tour)
-        rows = Rating.objects.filter(rating_set=tour, rating_set__digest=digest, player__in=ids)
-        players = {id: bytes(state) for id, state in rows.values_list("player_id", "state")}
+        players = {id: bytes(state) for id, state in _ratings(tour, digest, list(ids))}
         # Players also come back missing if a recompute went live between the queries.
-        if len(players) == len(ids) or _current(tour).filter(digest=digest).exists():
+        if len(players) == len(ids) or (digest,) in _digest(tour):
             return forecaster.forecast(fixtures, players)
 
 
 def _forecaster(tour: str) -> tuple[str, Forecaster]:
     cached = _forecasters.get(tour)
-    if cached is None or not _current(tour).filter(digest=cached[0]).exists():
+    if cached is None or cached[:1] not in _digest(tour):
         stored = _current(tour).first()
         if stored is None:
             raise UserError(

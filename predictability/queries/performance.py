@@ -7,10 +7,11 @@ from datetime import date
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
 
 from predictability.caching import per_version
-from predictability.models.record import Grade, Scorecard
+from predictability.models.record import Scorecard
+from predictability.queries.record import grades_where
+from predictability.record.entries import Status
 from predictability.record.scorecards import Cells, unpack
 from predictability.stats.calibration import Assessment, assess, summarise
 
@@ -54,13 +55,14 @@ class Selection:
         given = {name: value for name, value in vars(self).items() if value}
         return given if given.pop("uncounted", False) else given | {"counted": True}
 
-    def grades(self) -> QuerySet[Grade]:
-        conditions = self._conditions()
-        if month := conditions.pop("month", ""):
-            conditions["day__range"] = month_span(month)
-        if kind := conditions.pop("kind", ""):
-            conditions["entry__kind"] = kind
-        return Grade.objects.scored().filter(**conditions)
+    def lookups(self) -> dict[str, Any]:
+        """The arguments of `filter()` on grades."""
+        lookups = self._conditions() | {"status": Status.SCORED.value}
+        if month := lookups.pop("month", ""):
+            lookups["day__gte"], lookups["day__lte"] = month_span(month)
+        if kind := lookups.pop("kind", ""):
+            lookups["entry__kind"] = kind
+        return lookups
 
     def cells(self) -> Cells:
         cells = all_cells()
@@ -69,10 +71,11 @@ class Selection:
             keep &= cells[name] == value
         return cells[keep]
 
-    def by_day(self) -> dict[date, Assessment]:
+    def by_day(self, **narrower: date) -> dict[date, Assessment]:
         """This reads each prediction, so narrow it to a month first where speed matters."""
         days: dict[date, list[Any]] = defaultdict(list)
-        for day, p_winner in self.grades().order_by("day").values_list("day", "p_winner"):
+        lookups = self.lookups() | narrower
+        for day, p_winner in grades_where(("day", "p_winner"), ("day",), **lookups):
             days[day].append(p_winner)
         return {day: found for day, chances in days.items() if (found := assess(chances))}
 

@@ -1,15 +1,15 @@
 """Reading the published record, for pages, downloads and the API."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, QuerySet
+from django.db.models import Count, Max, QuerySet
 
 from predictability.caching import per_version
-from predictability.models.players import Player
-from predictability.models.record import Entry, Grade, GradeQuerySet, Seal
-from predictability.models.results import Verdict
+from predictability.db.columns import Columns
+from predictability.db.prepared import prepared
+from predictability.models.record import Entry, Grade, Seal
 from predictability.record.entries import HEADER, Kind, Line, encoded
 
 
@@ -46,34 +46,47 @@ LISTING_COLUMNS = {
     name: f"entry__{name}" if name in _ENTRY_FIELDS else name.replace("_slug", "__slug")
     for name in Listing._fields
 }
+_LISTINGS = Columns(Grade, LISTING_COLUMNS)
+FIRST_ROW = slice(0, 1)
 
 
-def listings(grades: QuerySet[Grade]) -> list[Listing]:
-    return list(map(Listing._make, grades.values_list(*LISTING_COLUMNS.values())))
+@prepared
+def grades_where(
+    columns: tuple[str, ...], order: tuple[str, ...], **conditions: Any
+) -> QuerySet[Grade, Any]:
+    return Grade.objects.filter(**conditions).order_by(*order).values_list(*columns)
 
 
-def with_pages(rows: Sequence[Listing]) -> set[tuple[str, str]]:
-    """The tour and slug of those of the rows' players who are on some live board."""
-    slugs = {slug for row in rows for slug in (row.player1_slug, row.player2_slug) if slug}
-    if not slugs:
-        return set()
-    # A merged player's address leads on to the player they became.
-    own, inherited = (
-        Exists(Verdict.objects.live().filter(player=OuterRef(key))) for key in ("pk", "merged_into")
-    )
-    players = Player.objects.filter(tour__in={row.tour for row in rows}, slug__in=slugs)
-    return set(players.filter(own | inherited).values_list("tour", "slug"))
+def entries_where(order: tuple[str, ...], part: slice, **conditions: Any) -> list[int]:
+    return [entry for (entry,) in grades_where.sliced(part, ("pk",), order, **conditions)]
 
 
-def between(first: date, last: date) -> GradeQuerySet:
+def listings(order: tuple[str, ...], part: slice | None = None, **conditions: Any) -> list[Listing]:
+    """A part is chosen within an index, and only then joined to its entries and players."""
+    if part:
+        rows = _LISTINGS.rows(entries_where(order, part, **conditions))
+    else:
+        rows = grades_where(tuple(LISTING_COLUMNS.values()), order, **conditions)
+    return list(map(Listing._make, rows))
+
+
+def between(first: date, last: date) -> list[Listing]:
     """Every entry for matches on these days, whatever became of it."""
-    return Grade.objects.filter(day__range=(first, last))
+    return listings(("entry",), day__gte=first, day__lte=last)
 
 
-def neighbours(first: date, last: date) -> tuple[date | None, date | None]:
-    """The nearest days with entries before and after a span."""
-    before = Grade.objects.filter(day__lt=first).aggregate(day=Max("day"))["day"]
-    return before, Grade.objects.filter(day__gt=last).aggregate(day=Min("day"))["day"]
+def day_before(day: date) -> date | None:
+    """The nearest that has entries."""
+    return _nearest("-day", day__lt=day)
+
+
+def day_after(day: date) -> date | None:
+    return _nearest("day", day__gt=day)
+
+
+def _nearest(order: str, **beyond: date) -> date | None:
+    rows = grades_where.sliced(FIRST_ROW, ("day",), (order,), **beyond)
+    return next((day for (day,) in rows), None)
 
 
 def retracted_imports() -> QuerySet[Entry, Any]:

@@ -11,6 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from predictability.caching import per_version
+from predictability.models.players import Player
 from predictability.models.results import Verdict
 from predictability.sources.names import name_words
 
@@ -117,3 +118,12 @@ def directory() -> Directory:
     return Directory(
         sorted(players, key=lambda p: (-players[p] * 0.8 ** (newest - p.last_season), p.key))
     )
+
+
+@per_version
+def keys_with_pages() -> set[str]:
+    """Of everyone on some board, and of those merged into them, whose addresses lead on."""
+    listed = directory()
+    ids = {player.id for player in listed.players}
+    merged = Player.objects.exclude(merged_into=None).values_list("tour", "slug", "merged_into")
+    return {*listed.by_key, *(f"{tour}/{slug}" for tour, slug, into in merged if into in ids)}

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from predictability import wording
 from predictability.views.rows import BADGES
+from tennis_site.middleware import origin
 
 register = template.Library()
 register.filter("signed", wording.signed)
@@ -19,6 +20,13 @@ register.filter("source", wording.source)
 register.filter("chance_line", wording.chance_line)
 register.simple_tag(wording.counted)
 register.simple_tag(wording.finding)
+register.simple_tag(origin)
+
+
+@register.filter
+def number(value: float, digits: int = 0) -> str:
+    """As `floatformat`, which takes twenty times as long."""
+    return f"{value:,.{digits}f}"
 
 
 @register.filter

@@ -1,7 +1,8 @@
 """A tour's board for one season."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -11,16 +12,18 @@ from predictability import wording
 from predictability.caching import per_version, public_page
 from predictability.charts.funnel import describe_funnel, funnel_plot
 from predictability.charts.season import common_top, player_chart
-from predictability.charts.strip import strip_scale
+from predictability.db.prepared import prepared
 from predictability.downloads import csv_response, wants_csv
 from predictability.models.results import Board, Verdict
 from predictability.queries.boards import Standing, extremes, latest_board, live_boards, standings
 from predictability.queries.matches import matches_of
-from predictability.queries.tables import VERDICT_COLUMNS, table
+from predictability.queries.tables import VERDICT_COLUMNS
 from predictability.stats.upsets import MIN_MATCHES
 from predictability.tennis import Reading
 from predictability.views.board_filter import BoardFilter, Selection
-from predictability.views.rows import standing_rows, unranked_rows
+from predictability.views.rows import standing_rows
+
+CSV_COLUMNS = {**VERDICT_COLUMNS, "slug": "player__slug"}
 
 
 class Extreme(NamedTuple):
@@ -45,7 +48,7 @@ def extreme_cards(board: Board) -> list[Extreme]:
 @per_version
 def _funnel(board: Board) -> SafeString:
     ranked = standings(board.pk)[: board.ranked]
-    return funnel_plot(ranked).html(describe_funnel(board))
+    return funnel_plot(ranked).described(describe_funnel(board)).html()
 
 
 @public_page
@@ -106,15 +109,19 @@ def _board_page(request: HttpRequest, board: Board) -> HttpResponse:
         "readings": Reading.choices(),
         "countries": sorted({selection.country, *(row.country for row in everyone)} - {""}),
         "shown": len(ranked),
-        "rows": standing_rows(board, ranked, strip_scale(everyone[: board.ranked])),
+        "rows": standing_rows(board, ranked),
         "unranked": len(unranked),
-        "unranked_rows": unranked_rows(board, unranked),
+        "unranked_rows": standing_rows(board, unranked),
     }
     return render(request, "boards/board.html", context, status=400 if errors else 200)
 
 
+@prepared
+def _every_column(board_id: int) -> QuerySet[Verdict, Any]:
+    return Verdict.objects.filter(board_id=board_id).values_list(*CSV_COLUMNS.values())
+
+
 def _download(board: Board, shown: list[Standing]) -> HttpResponse:
-    header, rows = table(board.verdicts.all(), {**VERDICT_COLUMNS, "slug": "player__slug"})
-    by_slug = {row[-1]: row for row in rows}
+    by_slug = {row[-1]: row for row in _every_column(board.pk)}
     name = f"{board.tour}-{board.season}-board.csv"
-    return csv_response(name, header, (by_slug[row.slug] for row in shown))
+    return csv_response(name, list(CSV_COLUMNS), (by_slug[row.slug] for row in shown))

@@ -14,7 +14,7 @@ from predictability.caching import per_version, public_page
 from predictability.charts import by_season
 from predictability.charts.calibration import calibration_parts, calibration_poster
 from predictability.charts.findings import finding_figure, finding_poster
-from predictability.charts.poster import page_chart_poster, poster_links, poster_response
+from predictability.charts.poster import poster_links, poster_response, poster_svg
 from predictability.charts.tables import link, number_rows
 from predictability.downloads import csv_response, wants_csv
 from predictability.errors import UserError
@@ -120,7 +120,7 @@ def _matches_context(selection: Selection, scores: dict[str, Assessment]) -> dic
         "calibration": calibration_parts(ours),
         "calibration_links": _links("calibration", selection),
         "upsets_links": _links("seasons", selection),
-        "upsets_chart": by_season.upsets_chart(seasons, selection.season),
+        "upsets_chart": by_season.upsets_chart(seasons, selection.season).html(),
         "season_rows": number_rows(
             (
                 link(board.get_absolute_url(), board.season),
@@ -156,7 +156,7 @@ def _verdicts_context(tour: str, season: int | None) -> dict[str, Any]:
             )
         ),
         "flags": flags,
-        "flags_chart": by_season.flags_chart(boards, season),
+        "flags_chart": by_season.flags_chart(boards, season).html(),
         "flags_links": _links("flags", selection),
         "flag_rows": number_rows(
             (
@@ -208,7 +208,7 @@ def _seasons_poster(selection: Selection) -> str:
     if not (seasons := model.scores_by_season(every_season)):
         raise Http404
     matches = wording.counted(sum(scored.matches for _, scored in seasons), "match", "matches")
-    return page_chart_poster(
+    return poster_svg(
         "Upsets against expected, season by season",
         f"{_scope(every_season)}, {matches} ({_sources(selection.tour, None)}). "
         "Each dot is a season, and the bar behind it is luck’s 90% range.",
@@ -220,7 +220,7 @@ def _flags_poster(selection: Selection) -> str:
     if not (boards := [board for board in model.boards_of(selection.tour) if board.ranked]):
         raise Http404
     flags = model.flags(selection.tour)
-    return page_chart_poster(
+    return poster_svg(
         f"{wording.counted(flags.flagged, 'verdict')} flagged, "
         f"where luck alone would flag about {flags.by_chance:,.0f}",
         f"{selection.tour.upper()} {model.span(boards)}, all surfaces and rounds, "

@@ -14,18 +14,17 @@ from django.shortcuts import render
 from predictability import wording
 from predictability.caching import public_page
 from predictability.charts.calibration import calibration_parts, calibration_poster
-from predictability.charts.poster import page_chart_poster, poster_links, poster_response
+from predictability.charts.poster import poster_links, poster_response, poster_svg
 from predictability.charts.record import prediction_rows, running_gap
 from predictability.charts.tables import link, number_rows
 from predictability.downloads import csv_response, wants_csv
-from predictability.models.record import Grade
 from predictability.queries import performance as scores
 from predictability.queries import record
 from predictability.queries.boards import live_boards
 from predictability.queries.performance import Selection
 from predictability.record.entries import Kind, Status
 from predictability.record.scorecards import Cells
-from predictability.stats.calibration import Assessment, Bin, assess
+from predictability.stats.calibration import Assessment, Bin
 from predictability.tennis import Level, Surface, Tour
 
 PAGE_SIZE = 50
@@ -165,7 +164,7 @@ def _findings(selection: Selection) -> dict[str, Any]:
         "calibration": calibration_parts(total),
         "calibration_links": poster_links("/performance/calibration", _query(selection)),
         "gap_links": poster_links("/performance/upsets", _query(selection)),
-        "gap": running_gap(months),
+        "gap": running_gap(months).html(),
         "tables": tables,
         "boards": [
             (board, wording.source(board))
@@ -215,7 +214,7 @@ def performance_chart(request: HttpRequest, chart: str, kind: str) -> HttpRespon
     if chart == "calibration":
         svg = calibration_poster(total, scope, source)
     else:
-        svg = page_chart_poster(
+        svg = poster_svg(
             f"The record: {wording.finding(total.upsets, total.expected)}",
             f"{scope}, {wording.counted(total.matches, 'match', 'matches')} ({source}). "
             "At any one date, exact forecasts would be inside the shaded range nine times in ten.",
@@ -232,22 +231,15 @@ def scored_predictions(request: HttpRequest) -> HttpResponse:
         day = date.fromisoformat(text) if (text := request.GET.get("day")) else None
     except ValueError as error:
         raise Http404 from error
-    grades = selection.grades().order_by(*NEWEST_FIRST)
-    if day:
-        grades = grades.filter(day=day)
+    lookups = selection.lookups() | ({"day": day} if day else {})
     if wants_csv(request):
-        return csv_response(
-            "scored-predictions.csv", record.Listing._fields, record.listings(grades)
-        )
-    if day:
-        total = assess([p for p in grades.values_list("p_winner", flat=True) if p is not None])
-    else:
-        total = scores.overall(selection.cells())
+        rows = record.listings(NEWEST_FIRST, None, **lookups)
+        return csv_response("scored-predictions.csv", record.Listing._fields, rows)
+    total = selection.by_day(day=day).get(day) if day else scores.overall(selection.cells())
     pages = math.ceil(total.matches / PAGE_SIZE) if total else 1
     if not 1 <= page <= pages:
         raise Http404
-    shown = grades.values("pk")[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-    rows = record.listings(Grade.objects.filter(pk__in=shown).order_by(*NEWEST_FIRST))
+    rows = record.listings(NEWEST_FIRST, slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE), **lookups)
     scope = _scope(selection) + (f" · {wording.day(day)}" if day else "")
     context = {
         "title": f"Scored predictions: {scope}",

@@ -24,17 +24,14 @@ DAYS_AHEAD = timedelta(days=366)
 
 
 def _days(rows: list[Listing]) -> list[dict[str, Any]]:
-    events, pages = defaultdict(list), record.with_pages(rows)
+    events = defaultdict(list)
     for row in sorted(rows, key=_order_of_play):
         events[row.day, row.tour, row.event].append(row)
     return [
         {
             "day": day,
             "events": [
-                {
-                    "name": f"{key[1].upper()} {key[2]}",
-                    "rows": prediction_rows(events[key], pages=pages),
-                }
+                {"name": f"{key[1].upper()} {key[2]}", "rows": prediction_rows(events[key])}
                 for key in keys
             ],
         }
@@ -62,24 +59,23 @@ def _headline(rows: list[Listing], day: date | None) -> str:
 
 def _current_span(today: date) -> tuple[date, date, bool]:
     """Today and the fixtures ahead or, when there are none, the latest day. Also says which."""
-    before, upcoming = record.neighbours(today, today - timedelta(days=1))
-    if upcoming:
+    if upcoming := record.day_after(today - timedelta(days=1)):
         return upcoming, upcoming + DAYS_AHEAD, True
-    return before or today, before or today, False
+    latest = record.day_before(today) or today
+    return latest, latest, False
 
 
 @public_page
 def predictions(request: HttpRequest, day: date | None = None) -> HttpResponse:
     today = timezone.now().date()
     first, last, ahead = (day, day, False) if day else _current_span(today)
-    rows = record.listings(record.between(first, last))
+    rows = record.between(first, last)
     if wants_csv(request):
         return csv_response(f"predictions-{first}.csv", Listing._fields, rows)
     standing = [row for row in rows if row.status not in NOT_STANDING]
     others = [row for row in rows if row.status in NOT_STANDING]
     days = _days(standing)
     headline = _headline(standing, days[0]["day"] if len(days) == 1 else day)
-    earlier, later = record.neighbours(first, last)
     context = {
         "title": f"Predictions for {wording.day(day)}" if day else "Predictions",
         "description": f"{headline}. Every probability is frozen before play.",
@@ -88,8 +84,8 @@ def predictions(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "days": days,
         "others": prediction_rows(others, with_event=True),
         "other_count": len(others),
-        "earlier": earlier,
-        "later": later,
+        "earlier": record.day_before(first),
+        "later": record.day_after(last),
         "today": today,
         "needs_fixtures": not (day or ahead),
     }

@@ -12,6 +12,7 @@ from predictability.queries.matches import event_tallies
 from predictability.queries.search import directory
 from predictability.tennis import Tour
 from predictability.views.lookup import board_or_404
+from tennis_site.middleware import origin
 
 PAGES = (
     "/",
@@ -56,7 +57,7 @@ def sitemap_season(request: HttpRequest, tour: str, season: int) -> HttpResponse
 
 
 def _sitemap(request: HttpRequest, root: str, entry: str, paths: Iterable[str]) -> HttpResponse:
-    site = escape(f"{request.scheme}://{request.get_host()}")
+    site = escape(origin(request))
     entries = "\n".join(f"<{entry}><loc>{site}{path}</loc></{entry}>" for path in paths)
     return HttpResponse(
         '<?xml version="1.0" encoding="UTF-8"?>\n'

@@ -5,9 +5,10 @@ from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
 
+from predictability.caching import per_version
 from predictability.charts.strip import strip, strip_scale
 from predictability.models.results import Board, Verdict
-from predictability.queries.boards import Standing
+from predictability.queries.boards import Standing, standings
 from predictability.queries.matches import EventTally, Result, Tally
 from predictability.wording import ROUND_NAMES, VERDICT_NAMES, percent, short_day, signed, source
 
@@ -35,16 +36,22 @@ def _player_link(board_url: str, row: Standing) -> str:
     return f"{link} <small>{escape(row.country)}</small>"
 
 
-def standing_rows(board: Board, rows: Iterable[Standing], scale: float) -> SafeString:
-    url = board.get_absolute_url()
-    return _joined(
-        _season_row(row, f"<i>{row.rank}</i> {_player_link(url, row)}", scale) for row in rows
-    )
+@per_version
+def _board_rows(board: Board) -> dict[str, str]:
+    """By slug. Every filter and order of a board shows these same rows."""
+    url, everyone = board.get_absolute_url(), standings(board.pk)
+    scale = strip_scale(everyone[: board.ranked])
+    return {
+        row.slug: _season_row(row, f"<i>{row.rank}</i> {_player_link(url, row)}", scale)
+        if row.rank
+        else _tally_row(row, _player_link(url, row))
+        for row in everyone
+    }
 
 
-def unranked_rows(board: Board, rows: Iterable[Standing]) -> SafeString:
-    url = board.get_absolute_url()
-    return _joined(_tally_row(row, _player_link(url, row)) for row in rows)
+def standing_rows(board: Board, rows: Iterable[Standing]) -> SafeString:
+    by_slug = _board_rows(board)
+    return _joined([by_slug[row.slug] for row in rows])
 
 
 def surface_rows(profile_url: str, surfaces: Iterable[Tally]) -> SafeString:

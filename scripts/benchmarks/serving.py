@@ -6,8 +6,8 @@ It serves the site in TENNIS_HOME with one granian worker on loopback, and asks 
 figure is a median over seasons and players that the seed draws.
 
     warm    the reply is in the page cache
-    first   it is not, but the lookups that replies share are
-    cold    nothing is, as for a process's very first request after a recompute
+    first   the process holds only what it loads by itself after a change
+    cold    it holds nothing, as in the seconds between a change and that loading
 """
 
 import argparse
@@ -61,7 +61,7 @@ class Server:
         content = self.fetch(url)
         self.fetch("/cpu/", body=content)
         bare, warm = self.seconds("/bare/"), self.seconds(url)
-        first, cold = self.seconds(url, "replies"), self.seconds(url, "everything")
+        first, cold = self.seconds(url, "requests"), self.seconds(url, "everything")
         return len(content), bare, bare / warm, first / bare, cold / bare
 
 

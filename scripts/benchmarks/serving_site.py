@@ -3,6 +3,7 @@
 The bare view has the site's middleware, except the page cache and the API's gate.
 """
 
+import gc
 import time
 from typing import Any
 
@@ -15,7 +16,7 @@ from django.urls import path
 from tennis_site.wsgi import application as site
 
 # isort: split
-from predictability import caching
+from predictability import caching, warming
 
 NOT_BARE = ("PageCacheMiddleware", "GateMiddleware")
 
@@ -39,6 +40,11 @@ with override_settings(MIDDLEWARE=[m for m in settings.MIDDLEWARE if not m.endsw
     bare = BareHandler()
 
 
+warmed = warming.warm()
+caching.clear()
+gc.freeze()
+
+
 def application(environ: dict[str, Any], start_response: Any) -> Any:
     address, forget = environ["PATH_INFO"], environ.get("HTTP_FORGET")
     if address == "/bare/":
@@ -50,7 +56,6 @@ def application(environ: dict[str, Any], start_response: Any) -> Any:
         return [str(time.process_time()).encode()]
     if forget == "everything":
         caching.clear()
-    elif forget == "replies":
-        caching._latest.replies.clear()
-        caching._latest.size = 0
+    elif forget == "requests":
+        caching._latest = caching.Generation(warmed.version, lookups=dict(warmed.lookups))
     return site(environ, start_response)

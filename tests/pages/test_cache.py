@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from predictability import caching
+from predictability import caching, warming
 from tests.seasons import CALM, WILD
 
 URL = "/atp/2024/"
@@ -85,3 +85,18 @@ def test_a_connection_that_died_between_requests_is_replaced(transactional_db, c
     assert client.get("/").status_code == 200
     connection.connection.close()
     assert client.get("/").status_code == 200
+
+
+@pytest.mark.parametrize("url", [URL, f"{URL}?sort=-extra", "/search/?q=riv", "/model/"])
+def test_after_warming_a_first_view_costs_only_the_version_query(
+    prices, client, django_assert_num_queries, url
+):
+    unwarmed = client.get(url).content
+    caching.clear()
+    warming.warm()
+    with django_assert_num_queries(1):
+        assert client.get(url).content == unwarmed
+
+
+def test_an_empty_site_can_be_warmed(db):
+    assert warming.warm() is caching.current_generation()

@@ -14,6 +14,7 @@ from predictability.models.players import Player
 from predictability.models.results import Board
 from predictability.pipeline.load_demo import load_demo
 from predictability.queries.performance import Selection, grouped, overall
+from predictability.queries.record import grades_where
 from predictability.simulation.circuit import Size
 from tests import factories
 from tests.record.helpers import ANA, BEA, CAT, DEE, announce, bring, statuses
@@ -163,7 +164,7 @@ def test_performance_agrees_with_the_boards_and_with_itself(db):
         for parts in ([overall(cells)], *(g.values() for g in (*groups, selection.by_day()))):
             totals = [sum(getattr(p, f) for p in parts) for f in ("matches", "upsets", "expected")]
             assert totals == pytest.approx([board.covered, board.upsets, board.expected])
-        assert set(selection.grades().values_list("match_id", "p_winner")) == set(
+        assert set(grades_where(("match_id", "p_winner"), (), **selection.lookups())) == set(
             board.predictions.values_list("match_id", "p_winner")
         )
 
