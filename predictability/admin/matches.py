@@ -1,6 +1,6 @@
 """Browsing and correcting events and matches."""
 
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -20,15 +20,15 @@ from predictability.admin.large_tables import (
 from predictability.models.imports import Subject
 from predictability.models.matches import Event, Match
 from predictability.sources.scores import parse_score
+from predictability.sources.seasons import season_span
 from predictability.tennis import ROUND_ORDER, Outcome
 
 
 class SeasonForm(CorrectionForm):
     def within_season(self, field: str) -> date | None:
-        """The span that an import accepts: the November before to the February after."""
         day: date | None = self.cleaned_data[field]
         season = self.instance.season
-        first, last = date(season - 1, 11, 1), date(season + 1, 3, 1) - timedelta(days=1)
+        first, last = season_span(season)
         if day and field in self.changed_data and not first <= day <= last:
             raise forms.ValidationError(
                 f"This is outside the {season} season. Give a date from {first} to {last}."

@@ -5,15 +5,11 @@ from datetime import date, timedelta
 import polars as pl
 
 from predictability.sources.names import name_words
+from predictability.sources.seasons import season_of
 from predictability.tennis import Level
 
 LONGEST_EVENT = timedelta(days=23)  # a Grand Slam with its qualifying
 LONGEST_PAUSE = timedelta(days=7)
-NEW_SEASON = (12, 26)  # An event that starts on or after this day opens the next season.
-
-
-def season_of(start: date) -> int:
-    return start.year + ((start.month, start.day) >= NEW_SEASON)
 
 
 def editions(rows: pl.DataFrame) -> pl.DataFrame:

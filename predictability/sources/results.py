@@ -18,8 +18,9 @@ from predictability.sources.codes import (
     tour_code,
 )
 from predictability.sources.editions import editions
-from predictability.sources.names import is_placeholder, plain_name
+from predictability.sources.names import GARBLED, is_placeholder, plain_name
 from predictability.sources.providers import PART_LEVELS, FileName, Provider, Role, read_name
+from predictability.sources.seasons import season_span
 from predictability.sources.tables import MissingColumns, Table, read_table
 from predictability.tennis import MAIN_DRAW, ROUND_ORDER, TOUR_LEVELS, Level, Tour
 
@@ -90,6 +91,7 @@ def read_results(file_name: str, data: bytes, tour: Tour | None = None) -> Resul
             if telling & error.headings:
                 raise OtherKind(kind) from error
         raise UserError(f"{error} Results need: {', '.join(REQUIRED)}.") from error
+    _check_spelling(table)
     provider = _provider(name, table)
     role = name.role if provider is name.provider else Role.LOOSE
     tour = _tour(name, table, role, tour)
@@ -99,6 +101,18 @@ def read_results(file_name: str, data: bytes, tour: Tour | None = None) -> Resul
     faults = rows.select("line", "fault").drop_nulls().rows()
     usable = rows.filter(col("fault").is_null()).drop("fault", "^.*_is_nobody$")
     return Results(name, tour, provider, role, usable, table.skipped, table.damaged + faults)
+
+
+def _check_spelling(table: Table) -> None:
+    """Bytes do not say which code page they are in, but a name that nobody bears does."""
+    if table.is_unicode:
+        return
+    for line, *names in table.rows.select("line", *SIDES, "event").fill_null("").iter_rows():
+        if garbled := next(filter(GARBLED.search, names), None):
+            raise UserError(
+                f"{table.name}, line {line}: a name reads as {garbled!r}, so the file's encoding "
+                "cannot be told. Save it as CSV in UTF-8, or as .xlsx."
+            )
 
 
 def _provider(name: FileName, table: Table) -> Provider:
@@ -242,9 +256,7 @@ def _code(values: pl.Series, pattern: str) -> pl.Series:
 
 
 def _fits(season: pl.Expr) -> pl.Expr:
-    """Seasons open in the December before, and some have ended in the January after."""
-    months = (col("date").dt.year() - season) * 12 + col("date").dt.month()
-    return months.is_between(-1, 14)
+    return col("date").is_between(*season_span(season, pl.date))
 
 
 def _with_seasons(rows: pl.DataFrame, name: FileName) -> pl.DataFrame:

@@ -61,6 +61,7 @@ class Table:
     """The line and reason of each row that holds no data."""
     damaged: list[tuple[int, str]]
     """The line and reason of each row that holds data and cannot be trusted."""
+    is_unicode: bool
 
 
 def heading(text: str) -> str:
@@ -73,7 +74,7 @@ def read_table(file: File, columns: Columns, required: Sequence[str]) -> Table:
     name, data = files.name_of(file), files.content_of(file)
     layout = _Layout(name, columns, required)
     if data.startswith(b"PK\x03\x04"):
-        return layout.table(_workbook_grid(data, layout), ends_cleanly=True)
+        return layout.table(_workbook_grid(data, layout), ends_cleanly=True, is_unicode=True)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{name} is an old or encrypted workbook. Save it as .xlsx or CSV.")
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
@@ -88,9 +89,10 @@ def read_table(file: File, columns: Columns, required: Sequence[str]) -> Table:
     if re.match(r"\s*<(!doctype|html|head|body|\?xml|!--|h1|title)", text, re.IGNORECASE):
         raise UserError(f"{name} is a web page, not a table. The download probably failed.")
     try:
-        return layout.table(_text_grid(text, layout), ends_cleanly=text.endswith("\n"))
+        grid = _text_grid(text, layout)
     except csv.Error as error:
         raise UserError(f"{name} cannot be read as CSV: {error}.") from error
+    return layout.table(grid, text.endswith("\n"), decoded.encoding.startswith("utf"))
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ class _Layout:
             if headings.count(headings[place]) > 1:
                 raise UserError(f"{self.name} has two columns headed {header[place]!r}.")
 
-    def table(self, grid: pl.DataFrame, ends_cleanly: bool) -> Table:
+    def table(self, grid: pl.DataFrame, ends_cleanly: bool, is_unicode: bool) -> Table:
         header_line, header = self.header(grid)
         self.check(header_line, header)
         places = self.positions(header)
@@ -187,6 +189,7 @@ class _Layout:
             headings=frozenset(map(heading, header)),
             skipped=[fault for fault in faults if fault[1] in (EMPTY_ROW, REPEATED_HEADER)],
             damaged=[fault for fault in faults if fault[1] in (CUT_SHORT, EXTRA_CELLS)],
+            is_unicode=is_unicode,
         )
 
 

@@ -8,17 +8,9 @@ from itertools import combinations
 from predictability.models.matches import Match
 from predictability.models.players import Player
 from predictability.pipeline.import_results import import_results
+from tests.importing.cast import CAST, IVO, LUCA, NOEL, OMAR, REMY, SAM
 
-# name: archive id, TennisMyLife id, country, year of birth
-CAST = {
-    "Ivo Brandt": ("100001", "B001", "GER", 1996.2),
-    "Luca Ferri": ("100002", "F002", "ITA", 1998.7),
-    "Noel Quist": ("100003", "Q003", "SWE", 2001.4),
-    "Omar Tazi": ("100004", "T004", "MAR", 1993.9),
-    "Remy Vidal": ("100005", "V005", "FRA", 1999.1),
-    "Sam Okoro": ("100006", "O006", "NGR", 2003.5),
-}
-IVO, LUCA, NOEL, OMAR, REMY, SAM = CAST
+LATER = {"tourney_id": "2024-777", "tourney_name": "Lakeside", "date": "20240603"}
 
 
 def row(winner=IVO, loser=LUCA, round="R32", score="6-4 6-3", live=False, **fields):

@@ -11,9 +11,9 @@ from predictability.models.players import Player
 from predictability.models.runs import Run
 from predictability.models.sync import SyncedFile
 from predictability.pipeline.import_results import apply_corrections
-from tests.importing.rows import IVO, LUCA, NOEL, SAM, draw, live, load, results, row, state
+from tests.importing.cast import IVO, LUCA, NOEL, SAM
+from tests.importing.rows import LATER, draw, live, load, results, row, state
 
-LATER = {"tourney_id": "2024-777", "tourney_name": "Lakeside", "date": "20240603"}
 TWO_IDS = [*draw(), row(IVO, SAM, winner_id="100099", **LATER)]
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from datetime import date, timedelta
 from itertools import combinations
@@ -18,7 +19,8 @@ from predictability.pipeline.importing import derive
 from predictability.pipeline.recompute import recompute
 from predictability.sources import files, tables
 from predictability.sources.results import read_results
-from tests.importing.rows import CAST, IVO, LUCA, NOEL, draw, load, reasons, row, table
+from tests.importing.cast import CAST, IVO, LUCA, NOEL
+from tests.importing.rows import draw, load, reasons, row, table
 
 NAME = "atp_matches_2024.csv"
 ROWS = [*draw(date="20240318"), row("João Muñoz", winner_id="7", date="20240318")]
@@ -81,12 +83,33 @@ def test_a_file_as_people_save_it_gives_the_same_rows(form):
         ("炼亨弧锻炼亨弧锻", "utf-8"),
         ("Bufi 👨 ✅", "utf-8"),
         ("Søren Hélène", "cp1252"),
+        ("Iñigo Røa Forlì", "cp1252"),
+        ("Å. Lebœuf Jääskeläinen", "cp1252"),
         ("Иван Лесов", "cp1251"),
     ],
 )
 def test_names_keep_their_letters(name, encoding):
     data = f"date,event,winner,loser,score\n2024-03-04,Cup,{name},Bea Borg,6-1 6-1\n"
     assert read_results("atp.csv", data.encode(encoding)).rows["winner_name"].item() == name
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Jiří Dvořák", "cp1250"),
+        ("Petr Kučera", "cp1250"),
+        ("Michał Nowak", "cp1250"),
+        ("Ana Petrović", "cp1250"),
+    ],
+)
+def test_a_name_in_another_code_page_is_never_imported_misspelled(db, name, encoding):
+    data = table([row(), row(name, winner_id="7")]).encode(encoding)
+    (message,) = load(data, NAME).refused
+    assert re.match(rf"{NAME}, line 3: a name reads as .* Save it as CSV in UTF-8", message)
+
+
+def test_a_stray_byte_does_not_garble_the_names_of_a_utf_8_file(db):
+    assert "'JoÃ£o MuÃ±oz'" in load(CLEAN.encode() + b"caf\xe9\n", NAME).refused[0]
 
 
 def expanding_workbook():

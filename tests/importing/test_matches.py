@@ -8,21 +8,8 @@ from hypothesis import strategies as st
 
 from predictability.models.matches import Event, Match, Season
 from predictability.pipeline.importing import choose_matches as why
-from tests.importing.rows import (
-    IVO,
-    LUCA,
-    NOEL,
-    OMAR,
-    REMY,
-    SAM,
-    draw,
-    group,
-    live,
-    load,
-    reasons,
-    results,
-    row,
-)
+from tests.importing.cast import IVO, LUCA, NOEL, OMAR, REMY, SAM
+from tests.importing.rows import LATER, draw, group, live, load, reasons, results, row
 
 pytestmark = pytest.mark.django_db
 
@@ -65,7 +52,7 @@ def test_one_match_under_two_event_ids_is_one_match():
 
 
 def test_an_event_copied_under_another_date_is_one_event():
-    load(group() + group(tourney_id="2024-777", tourney_name="Lakeside", date="20240603"))
+    load(group() + group(**LATER))
     assert (Match.objects.count(), Event.objects.count()) == (15, 1)
 
 
@@ -73,6 +60,21 @@ def test_a_few_equal_scores_a_week_later_are_other_matches():
     load(draw() + draw(tourney_id="2024-777", date="20240311"))
     load(draw(live, tourney_id="2024-778", date="20240318"))
     assert Match.objects.count() == 15
+
+
+@pytest.mark.parametrize("name", ["2024.csv", "ongoing_tourneys.csv"])
+def test_an_id_that_is_used_again_after_its_final_is_a_second_event(name):
+    again = [*draw(live, date="20241014")[:2], live(OMAR, LUCA, "Q1", date="20241012")]
+    load(draw(live) + again * (name == "2024.csv"))
+    load(again, "ongoing_tourneys.csv")
+    events = [(event.start.month, event.matches.count()) for event in Event.objects.all()]
+    assert sorted(events) == [(3, 5), (10, 3)]
+
+
+def test_a_match_for_third_place_after_the_final_stays_in_its_event():
+    days = {"R32": "20260720", "F": "20260801", "BR": "20260802"}
+    load([live(round=round, date=day) for round, day in days.items()], "2026.csv")
+    assert Event.objects.count() == 1
 
 
 def test_a_player_cannot_beat_themselves():

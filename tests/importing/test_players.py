@@ -8,22 +8,10 @@ from predictability.models.players import Player
 from predictability.pipeline.importing.credit_rows import CROSSED
 from predictability.pipeline.importing.derive import AMBIGUOUS
 from predictability.queries.names import resolver
-from tests.importing.rows import (
-    IVO,
-    LUCA,
-    NOEL,
-    OMAR,
-    SAM,
-    draw,
-    live,
-    load,
-    reasons,
-    results,
-    row,
-)
+from tests.importing.cast import IVO, LUCA, NOEL, OMAR, SAM
+from tests.importing.rows import LATER, draw, live, load, reasons, results, row
 
 pytestmark = pytest.mark.django_db
-LATER = {"tourney_id": "2024-777", "tourney_name": "Lakeside", "date": "20240603"}
 
 
 def named(name):

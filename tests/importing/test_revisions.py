@@ -5,24 +5,11 @@ import pytest
 from predictability.models.imports import ResultsFile
 from predictability.models.matches import Event, Match
 from predictability.pipeline.import_results import import_results
-from tests.importing.rows import (
-    IVO,
-    LUCA,
-    NOEL,
-    OMAR,
-    REMY,
-    SAM,
-    draw,
-    live,
-    load,
-    results,
-    row,
-    table,
-)
+from tests.importing.cast import IVO, LUCA, NOEL, OMAR, REMY, SAM
+from tests.importing.rows import LATER, draw, live, load, results, row, table
 
 pytestmark = pytest.mark.django_db
 ONGOING = "ongoing_tourneys.csv"
-NEXT_WEEK = {"tourney_id": "2024-777", "tourney_name": "Lakeside", "date": "20240311"}
 
 
 def club(*days):
@@ -73,7 +60,7 @@ def test_a_person_can_force_a_revision_that_lost_its_content():
     assert (Match.objects.count(), Event.objects.count()) == (0, 0)
 
 
-@pytest.mark.parametrize("next_download", [table([]), "", table([live(**NEXT_WEEK)])], ids=len)
+@pytest.mark.parametrize("next_download", [table([]), "", table([live(**LATER)])], ids=len)
 def test_matches_are_neither_lost_nor_doubled_on_their_way_to_the_season_file(next_download):
     load(draw(live), ONGOING)
     ids = set(Match.objects.values_list("id", flat=True))
@@ -118,7 +105,7 @@ def test_the_same_results_under_another_name_are_not_stored_twice(name):
 
 def test_an_excerpt_under_another_name_takes_nothing_away():
     load(draw())
-    load([*draw()[:1], row(**NEXT_WEEK)], "atp_picks.csv")
+    load([*draw()[:1], row(**LATER)], "atp_picks.csv")
     assert Match.objects.count() == 6
 
 

@@ -28,7 +28,7 @@ from predictability.pipeline.importing.save_season import SavedSeason, save_seas
 from predictability.pipeline.importing.store_files import no_file
 from predictability.progress import Progress
 
-RULES = 1
+RULES = 2
 """Raise this when the same files would give other matches, so that all are derived again."""
 AMBIGUOUS = "no id, and several players have the name (see the identity questions in the admin)"
 

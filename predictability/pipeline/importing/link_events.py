@@ -6,6 +6,7 @@ each of its other files. A `node` is an event as one layer lists it.
 
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import pairwise
 
 import polars as pl
 from polars import col
@@ -58,6 +59,7 @@ def with_nodes(rows: pl.DataFrame) -> pl.DataFrame:
         alias=pl.concat_str("provider", pl.coalesce(number, "edition"), separator=":"),
         qualifying=col("round_order") < MAIN_DRAW,
     )
+    rows = _with_reused_ids_apart(rows)
     stage = ("alias", "qualifying")
     spread = col("date").n_unique().over(stage)
     # One stray date does not make a provider's start dates into days.
@@ -70,6 +72,37 @@ def with_nodes(rows: pl.DataFrame) -> pl.DataFrame:
         node=pl.concat_str("layer", "alias", separator="/"),
         day=pl.coalesce(pl.when(~is_only_a_start).then("day"), pl.when(varies).then("date")),
     )
+
+
+def _with_reused_ids_apart(rows: pl.DataFrame) -> pl.DataFrame:
+    """An id whose rounds begin again after its final, in a later week, is a second event."""
+    days = (
+        rows.filter(~col("qualifying"), col("event_id") != "")
+        .group_by("alias", "date")
+        .agg(col("round").unique())
+        .filter(pl.len().over("alias") > 1)
+        .sort("alias", "date")
+    )
+    starts: dict[str, list[date]] = {}
+    played: set[str] = set()
+    for alias, day, rounds in days.iter_rows():
+        is_replay = "F" in played and not played.isdisjoint(rounds)
+        if alias not in starts or (is_replay and (day - starts[alias][-1]).days > SAME_WEEK):
+            starts.setdefault(alias, []).append(day)
+            played = set()
+        if "F" not in played:
+            played.update(rounds)
+    name = col("alias")
+    for alias, its_starts in starts.items():
+        for number, (previous, start) in enumerate(pairwise(its_starts), 2):
+            # Qualifying can be dated before or after its main draw, so it goes to the nearest.
+            halfway = previous + (start - previous) / 2
+            is_in = (
+                pl.when("qualifying").then(col("date") > halfway).otherwise(col("date") >= start)
+            )
+            is_in &= col("alias") == alias
+            name = pl.when(is_in).then(pl.lit(f"{alias}#{number}")).otherwise(name)
+    return rows.with_columns(alias=name)
 
 
 def copied_rows(rows: pl.DataFrame) -> pl.Series:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from predictability.wording import counted
+
 ADDED, CHANGED, UNCHANGED, REMOVED = "added", "changed", "unchanged", "removed"
 MOST_CHANGES_LISTED = 200
 MOST_SKIPPED_LISTED = 10
@@ -55,7 +57,7 @@ class FileReport:
         parts |= {"skipped": self.skipped.total, "set aside": self.set_aside.total}
         tally = "".join(f", {count:,} {what}" for what, count in parts.items() if count)
         note = f" ({self.note})" if self.note else ""
-        yield f"{self.name}: {_counted(self.rows, 'row')}{tally}{note}"
+        yield f"{self.name}: {counted(self.rows, 'row')}{tally}{note}"
         yield from self.skipped.describe("skipped", MOST_SKIPPED_LISTED)
         yield from self.set_aside.describe("set aside", MOST_SET_ASIDE_LISTED)
 
@@ -107,7 +109,3 @@ class Report:
             *(f"Refused: {message}" for message in self.refused),
             self.summary(),
         ]
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
