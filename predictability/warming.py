@@ -10,7 +10,7 @@ from django.http import HttpRequest, QueryDict
 from django.urls import resolve
 
 from predictability import caching
-from predictability.queries.boards import live_boards
+from predictability.queries.boards import extremes, live_boards
 from predictability.tennis import Tour
 
 CHECK_SECONDS = 5
@@ -20,9 +20,10 @@ logger = logging.getLogger(__name__)
 
 def _addresses() -> Iterator[str]:
     """The most visited first."""
-    yield from ("/", "/search/?q=a", "/how-to-read/", "/performance/", "/match-up/")
+    yield from ("/", "/search/?q=a", "/how-to-read/", "/performance/")
     boards = [board for tour in Tour.values() for board in live_boards(tour).values()]
     boards.sort(key=lambda board: -board.season)
+    yield from (verdict.get_absolute_url() for board in boards[:2] for verdict in extremes(board))
     yield from (board.get_absolute_url() for board in boards)
     yield from (f"/model/?tour={tour}" for tour in Tour.values())
     yield from (f"/model/?tour={board.tour}&season={board.season}" for board in boards)

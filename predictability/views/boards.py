@@ -78,7 +78,7 @@ def _no_board_page(request: HttpRequest, tour: str, season: int | None) -> HttpR
 
 def _board_page(request: HttpRequest, board: Board) -> HttpResponse:
     selection, errors = Selection(), []
-    if request.GET:
+    if request.GET.keys() & BoardFilter.base_fields.keys():
         form = BoardFilter(request.GET)
         errors = [f"{field.label}: {error}" for field in form for error in field.errors]
         selection = Selection(**form.cleaned_data)

@@ -12,7 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from predictability import wording
-from predictability.caching import public_page
+from predictability.caching import per_version, public_page
 from predictability.charts.calibration import calibration_parts, calibration_poster
 from predictability.charts.poster import poster_links, poster_response, poster_svg
 from predictability.charts.record import prediction_rows, running_gap
@@ -175,6 +175,11 @@ def _findings(selection: Selection) -> dict[str, Any]:
     }
 
 
+@per_version
+def _whole_record() -> dict[str, Any]:
+    return _findings(Selection())
+
+
 @public_page
 def performance(request: HttpRequest) -> HttpResponse:
     selection = _selection(request)
@@ -184,6 +189,7 @@ def performance(request: HttpRequest) -> HttpResponse:
         return _download(selection, request.GET.get("by", "season"))
     counts = scores.status_counts(selection.tour)
     query = _query(selection)
+    findings = _findings(selection) if query else _whole_record()
     context = {
         "title": "Performance of the published record",
         "description": "How the predictions that were frozen before play have scored.",
@@ -197,7 +203,7 @@ def performance(request: HttpRequest) -> HttpResponse:
         "filters": _filters(selection),
         "statuses": [(each.label, f"{counts[each]:,}") for each in Status if counts[each]],
     }
-    return render(request, "record/performance.html", context | _findings(selection))
+    return render(request, "record/performance.html", context | findings)
 
 
 @public_page

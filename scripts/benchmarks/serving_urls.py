@@ -34,6 +34,7 @@ URLS = [
     "/model/?tour={tour}&season={season}&surface=clay",
     "/predictions/",
     "/performance/",
+    "/performance/?tour={tour}&surface=clay",
     "/performance/predictions/",
     "/sitemap-{tour}-{season}.xml",
     API,
