@@ -15,7 +15,6 @@ from predictability.models.results import Verdict
 from predictability.queries import boards, model
 from predictability.queries.matches import matches_of
 from predictability.stats.what_if import EXAMPLE_FAVOURITES, what_if
-from predictability.views.lookup import verdict_at
 
 
 def _figure(chart: SafeString, caption: str) -> SafeString:
@@ -34,7 +33,7 @@ def _season_figure(verdict: Verdict) -> SafeString:
 
 
 def _season_chart(tour: str, season: int, slug: str) -> SafeString:
-    if verdict := verdict_at(tour, season, slug):
+    if verdict := boards.verdict_at(tour, season, slug):
         return _season_figure(verdict)
     raise Missing(f"there is no season at /{tour}/{season}/{slug}/")
 

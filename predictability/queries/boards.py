@@ -73,6 +73,18 @@ def player_season(board: Board, slug: str) -> Verdict | None:
     return next((_verdict(board, row) for row in _season_of(board.pk, board.tour, slug)), None)
 
 
+def verdict_at(tour: str, season: int, slug: str) -> Verdict | None:
+    """The season that an address means now, after any merge or change of name."""
+    board = live_boards(tour).get(season)
+    if board is None:
+        return None
+    # Boards name the old player until the recompute that follows a merge.
+    if verdict := player_season(board, slug):
+        return verdict
+    player = Player.objects.at_slug(tour, slug)
+    return player_season(board, player.slug) if player else None
+
+
 @prepared
 def _standings_on(board_id: int) -> QuerySet[Verdict, Any]:
     return Verdict.objects.filter(board_id=board_id).values_list(
