@@ -5,11 +5,13 @@ import os
 import shutil
 import tempfile
 
+for name in list(os.environ):
+    if name.startswith(("TENNIS_", "LIVETENNISAPI_", "CELERY_")) and name != "TENNIS_LOAD_REQUESTS":
+        del os.environ[name]
+os.environ["no_proxy"] = "127.0.0.1,localhost"
 os.environ["TENNIS_HOME"] = tempfile.mkdtemp(prefix="tennis-tests-")
 os.environ["TENNIS_RESULTS_URL"] = "http://127.0.0.1:9"
 os.environ["LIVETENNISAPI_URL"] = "http://127.0.0.1:9"
-for name in ("LIVETENNISAPI_KEY", "TENNIS_DEMO", "TENNIS_PUBLIC_URL", "CELERY_BROKER_URL"):
-    os.environ.pop(name, None)
 atexit.register(shutil.rmtree, os.environ["TENNIS_HOME"], ignore_errors=True)
 
 from tennis_site.settings import *  # noqa: E402, F403

@@ -8,13 +8,16 @@ import tempfile
 import time
 from pathlib import Path
 
+# Only a failing test waits this long, and a busy machine must not make one.
+PATIENCE = 600
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
 
 
-def wait_for(condition, what, seconds=180):
+def wait_for(condition, what, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}"
@@ -46,7 +49,8 @@ class Postgres:
         self.start()
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off"
+        # No socket file, whose path may be only 107 bytes long.
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
         self._call("pg_ctl", "start", "-w", "-l", f"{self.folder}/log", "-o", options)
 
     def crash(self):

@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 import psycopg
 
-from tests.ops.servers import Postgres, Redis, free_port, is_listening, wait_for
+from tests.ops.servers import PATIENCE, Postgres, Redis, free_port, is_listening, wait_for
 
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = ROOT / "manage.py"
@@ -74,7 +74,7 @@ class Stack:
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
-        process.output = log.read_text
+        process.output = lambda: log.read_text("utf-8", errors="replace")
         self.processes.append(process)
         return process
 
@@ -96,13 +96,13 @@ class Stack:
         return process
 
     def get(self, path, **options):
-        return httpx.get(self.url + path, timeout=60, trust_env=False, **options)
+        return httpx.get(self.url + path, timeout=PATIENCE, trust_env=False, **options)
 
     def sql(self, statement):
         connection = (
             psycopg.connect(self.postgres.url, autocommit=True)
             if self.postgres
-            else sqlite3.connect(self.folder / "home/site.sqlite3", 60, isolation_level=None)
+            else sqlite3.connect(self.folder / "home/site.sqlite3", PATIENCE, isolation_level=None)
         )
         with closing(connection):
             cursor = connection.execute(statement)
@@ -117,7 +117,7 @@ class Stack:
     def runs(self):
         return self.sql("SELECT kind, status, attempts FROM predictability_run ORDER BY id")
 
-    def wait_until_idle(self, seconds=180):
+    def wait_until_idle(self, seconds=PATIENCE):
         def idle():
             return all(status in ("done", "failed") for _, status, _ in self.runs())
 
@@ -130,7 +130,7 @@ class Staff:
     def __init__(self, stack, site):
         password = re.search(r"Password: (\S+)", site.output())[1]
         self.client = httpx.Client(
-            base_url=stack.url, follow_redirects=True, timeout=120, trust_env=False
+            base_url=stack.url, follow_redirects=True, timeout=PATIENCE, trust_env=False
         )
         self.client.get("/admin/login/")
         self.post("/admin/login/?next=/admin/", username="admin", password=password)

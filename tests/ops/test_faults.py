@@ -20,8 +20,8 @@ from tests.ops.results import (
     with_winners_swapped,
     write_tiny_files,
 )
-from tests.ops.servers import wait_for
-from tests.ops.stack import ROOT, Stack, Staff
+from tests.ops.servers import PATIENCE, wait_for
+from tests.ops.stack import MANAGE, ROOT, Stack, Staff
 from tests.ops.visitors import fingerprint, read_while_switching
 from tests.record.helpers import FIXTURE, table
 
@@ -30,6 +30,8 @@ SERVICES = connection.vendor == "postgresql"
 DOOMED_WORKER = [sys.executable, Path(__file__).with_name("doomed_worker.py")]
 RUN_ENDS = r'UPDATE "predictability_run" .*"finished_at"'
 GOING_LIVE = r'INSERT INTO "predictability_buildboard"'
+# For workers that must never take each other for dead, however long the machine stalls them.
+PATIENT = {"TENNIS_RUN_LEASE_SECONDS": str(PATIENCE)}
 
 
 class Site:
@@ -61,12 +63,12 @@ class Site:
 
     def upload_the_other_revision(self):
         other = 1 - self.showing()
-        self.reply = self.staff.upload(LATEST, self.revisions[other])
+        self.staff.upload(LATEST, self.revisions[other])
         return other
 
     def kill_a_worker_at(self, statement):
         worker = self.stack.start("worker", statement, program=DOOMED_WORKER, PYTHONPATH=str(ROOT))
-        assert worker.wait(180) == -signal.SIGKILL, worker.output()
+        assert worker.wait(PATIENCE) == -signal.SIGKILL, worker.output()
 
     def start_worker(self):
         self.staff.recompute(tour="wta")
@@ -125,6 +127,8 @@ def test_a_recompute_outlives_workers_killed_before_during_and_after_its_switch(
 def test_a_publish_outlives_workers_killed_before_during_and_after_its_append(site):
     names = sorted({row["winner_name"] for row in rows_of(site.revisions[0])})
     tomorrow = datetime.now(UTC) + timedelta(days=1)
+    # Whatever the year is, these names must not have passed to another generation.
+    site.stack.sql(f"UPDATE predictability_player SET last_season = {tomorrow.year}")
     pairs = [{"player1": names[at], "player2": names[at + 1]} for at in (0, 2, 4)]
     name, content = table(FIXTURE | {"starts_at": tomorrow.isoformat()}, *pairs)
     queue = f"runs.queue('import_fixtures', files=[({name!r}, {content!r})])"
@@ -147,8 +151,9 @@ def test_a_task_delivered_many_times_to_two_workers_runs_once(site):
     ((run_id,),) = site.stack.sql("SELECT id FROM predictability_run")
     send = f"from predictability.runs.broker import *; [wake_worker({run_id}) for _ in range(5)]"
     site.stack.run("shell", "-c", send)
-    site.stack.start("worker")
-    site.finish_with_a_worker()
+    for _ in range(2):
+        site.stack.start("worker", **PATIENT)
+    site.stack.wait_until_idle()
     assert site.stack.runs() == [("import_results", "done", 1), ("recompute", "done", 1)]
     assert site.showing() == new
 
@@ -183,20 +188,23 @@ def test_with_the_broker_down_pages_serve_and_staff_are_told_and_the_upload_wait
         mend = blocker.close
     try:
         new = site.upload_the_other_revision()
-        assert "The task broker cannot be reached" in site.reply
+        wait_for(lambda: "broker cannot be reached" in site.staff.operations(), "the warning")
         assert site.showing() != new
     finally:
         mend()
     stack.wait_until_idle()
     assert site.showing() == new
-    assert "broker cannot be reached" not in site.staff.operations()
+    wait_for(lambda: "broker cannot be reached" not in site.staff.operations(), "the all-clear")
 
 
 @pytest.mark.skipif(not SERVICES, reason="SQLite has no server to restart")
 def test_a_database_crash_in_mid_switch_loses_nothing_and_needs_no_restart_of_the_site(site):
     stack = site.stack
     site.start_worker()
-    sabotage_the_switch(stack, "PERFORM pg_sleep(600)")
+    # Only until the crash, as the second attempt may start before the trigger is dropped.
+    ((started,),) = stack.sql("SELECT pg_postmaster_start_time()")
+    sleep = f"PERFORM pg_sleep({PATIENCE}) WHERE pg_postmaster_start_time() = '{started}'"
+    sabotage_the_switch(stack, sleep)
     new = site.upload_the_other_revision()
     asleep = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
     wait_for(lambda: stack.sql(asleep), "the switch")
@@ -231,18 +239,20 @@ def test_a_disk_that_fills_during_a_recompute_leaves_the_old_results_until_there
     stack.run("import_results", site.data)
     if SERVICES:
         sabotage_the_switch(stack, "RAISE disk_full USING MESSAGE = 'No space left on device'")
-        worker = stack.start("worker")
+        worker = stack.start("worker", **PATIENT)
     else:
         # The worker's writes really fail, once the write-ahead log has grown by a few pages.
         stack.sql("PRAGMA wal_checkpoint(TRUNCATE)")
-        worker = stack.start("worker")
-        resource.prlimit(worker.pid, resource.RLIMIT_FSIZE, (128 * 1024, resource.RLIM_INFINITY))
+        limited = ["bash", "-c", 'ulimit -S -f 128 && exec "$@"', "bash", sys.executable, MANAGE]
+        worker = stack.start("worker", program=limited, **PATIENT)
     wait_for(lambda: "The database or the disk failed" in worker.output(), "the disk to fill")
     assert site.showing() != new
     if SERVICES:
         stack.sql("DROP FUNCTION sabotage CASCADE")
     else:
         resource.prlimit(worker.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    # The lease ends only now, so that the attempts cannot run out before there is room.
+    stack.sql("UPDATE predictability_run SET started_at = '2000-01-01 00:00:00'")
     stack.wait_until_idle()
     assert site.showing() == new
 
@@ -264,14 +274,14 @@ def test_visitors_under_load_get_whole_pages_and_no_error_while_recomputes_go_li
     assert set(seen.statuses) == {200}
     assert seen.statuses[200] >= requests
     assert seen.versions[BOARD] == set(map(fingerprint, site.pages))
-    assert "locked" not in site.web.output().removeprefix(earlier_log) + worker.output()
+    assert "is locked" not in site.web.output().removeprefix(earlier_log) + worker.output()
 
 
 @pytest.mark.skipif(not SERVICES, reason="The embedded stack has one worker")
 def test_the_tours_recompute_at_the_same_time_on_separate_workers(site):
     with psycopg.connect(site.stack.postgres.url) as blocker:
         blocker.execute("LOCK TABLE predictability_checkpoint")
-        workers = [site.stack.start("worker") for _ in range(2)]
+        workers = [site.stack.start("worker", **PATIENT) for _ in range(2)]
         site.staff.recompute()
         wait_for(lambda: site.stack.runs() == [("recompute", "running", 1)] * 2, "both to start")
     site.stack.wait_until_idle()

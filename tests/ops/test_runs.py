@@ -135,7 +135,7 @@ def test_progress_is_visible_while_the_run_holds_a_write_transaction(handle_with
     def handler(progress):
         Season.objects.touch("atp", 2024)
         progress("Halfway", 0.5)
-        wait_for(lambda: pulse.progress_of(run.pk) == ("Halfway", 0.5), "the heartbeat", 20)
+        wait_for(lambda: pulse.progress_of(run.pk) == ("Halfway", 0.5), "the heartbeat")
         return report()
 
     handle_with(handler)
@@ -148,7 +148,7 @@ def test_the_sweep_requeues_a_run_only_once_its_heartbeat_has_stopped():
     run = runs.queue("sync")
     abandon(run)
     with pulse.beating(run.pk):
-        wait_for(lambda: pulse.progress_of(run.pk), "the heartbeat", 20)
+        wait_for(lambda: pulse.progress_of(run.pk), "the heartbeat")
         sweep.requeue_abandoned()
         assert Run.objects.get().status == "running"
     sweep.requeue_abandoned()
@@ -197,8 +197,10 @@ def test_beat_syncs_when_due_and_only_while_sync_is_on(settings):
 def test_a_failed_sync_is_not_tried_again_at_once(handle_with):
     handle_with(raising(UserError("Unreachable.")))
     executed("sync")
-    sweep.queue_what_is_due()
-    assert Run.objects.count() == 1
+    for age, expected in ((HOUR / 2, 1), (HOUR * 2, 2)):
+        Run.objects.update(created_at=timezone.now() - age)
+        sweep.queue_what_is_due()
+        assert Run.objects.count() == expected
 
 
 def test_a_year_of_runs_leaves_a_bounded_table_and_an_empty_broker(settings):

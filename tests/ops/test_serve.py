@@ -1,5 +1,6 @@
 """`serve`, from start to stop, as a user runs it."""
 
+import os
 import re
 import signal
 import socket
@@ -9,7 +10,7 @@ import pytest
 from django.db import connection
 
 from tests.ops.results import BOARD, write_tiny_files
-from tests.ops.servers import is_listening, wait_for
+from tests.ops.servers import PATIENCE, is_listening, wait_for
 from tests.ops.stack import Stack, Staff
 
 pytestmark = [
@@ -40,8 +41,8 @@ def stop(process, how):
     children = children_of(process)
     assert len(children) == 2
     process.send_signal(how)
-    process.wait(60)
-    wait_for(lambda: not any(map(is_running, children)), "the children to end", 60)
+    process.wait(PATIENCE)
+    wait_for(lambda: not any(map(is_running, children)), "the children to end")
 
 
 def test_a_site_started_on_files_works_offline_stops_cleanly_and_starts_again(stack, source):
@@ -56,8 +57,8 @@ def test_a_site_started_on_files_works_offline_stops_cleanly_and_starts_again(st
     assert "immutable" in stylesheet.headers["Cache-Control"]
 
     staff = Staff(stack, first)
-    (worker,) = (pid for pid, command in children_of(first).items() if "worker" in command)
-    subprocess.run(["kill", "-KILL", str(worker)], check=True)
+    (worker,) = (pid for pid, command in children_of(first).items() if command.endswith("--beat"))
+    os.kill(worker, signal.SIGKILL)
     staff.recompute()
     stack.wait_until_idle()
     assert [status for _, status, _ in stack.runs()] == ["done", "done"]
@@ -72,7 +73,7 @@ def test_a_site_started_on_files_works_offline_stops_cleanly_and_starts_again(st
     assert "Password" not in second.output()
     assert source.requests == []
     stop(second, signal.SIGKILL)
-    assert not is_listening(stack.port)
+    wait_for(lambda: not is_listening(stack.port), "the port to close")
 
 
 def test_an_empty_site_downloads_both_tours_and_keeps_syncing(stack, source):
@@ -107,7 +108,7 @@ def test_an_unreachable_source_leads_to_the_demo_which_keeps_off_the_real_databa
 def test_bad_starts_end_with_a_message(stack):
     def refusal(*arguments, **settings):
         process = stack.start("serve", "--port", stack.port, *arguments, **settings)
-        assert process.wait(120) != 0
+        assert process.wait(PATIENCE) != 0
         assert "Traceback" not in process.output()
         return process.output()
 

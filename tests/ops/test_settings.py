@@ -20,7 +20,7 @@ from tests.ops.stack import MANAGE
 def manage(tmp_path, *arguments, **settings):
     env = os.environ | {"TENNIS_HOME": str(tmp_path), "SECRET_KEY": ""} | settings
     return subprocess.run(
-        [sys.executable, MANAGE, *arguments], env=env, capture_output=True, text=True
+        [sys.executable, MANAGE, *arguments], env=env, capture_output=True, encoding="utf-8"
     )
 
 

@@ -1,4 +1,3 @@
-import time
 from io import StringIO
 
 import httpx
@@ -107,7 +106,7 @@ BAD_REPLIES = {
     "answered 500": lambda h, good: h.reply(good, status=500),
     "answered 403": lambda h, good: h.reply(good, status=403),
     "past the limit": lambda h, good: h.reply(b"", headers={"Content-Length": 10**10}),
-    "timed out": lambda h, good: time.sleep(1.2),
+    "timed out": lambda h, good: h.rfile.read(),  # Silent until the client hangs up.
 }
 
 
@@ -118,7 +117,8 @@ def test_a_bad_download_never_replaces_good_data_and_is_tried_again(source, monk
     revised = source.files["2023.csv"] = with_winners_swapped(source.files["2023.csv"])
     source.mishaps[FILE] = [lambda handler: BAD_REPLIES[words](handler, revised)] * 3
     with monkeypatch.context() as patch:
-        patch.setattr(tennismylife, "TIMEOUT", httpx.Timeout(1))
+        if words == "timed out":
+            patch.setattr(tennismylife, "TIMEOUT", httpx.Timeout(20, read=0.3))
         assert words in sync_results().refused[0]
     assert (stored(), SyncState.current().succeeded_at) == (before, succeeded_at)
     source.mishaps.clear()
