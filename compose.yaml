@@ -3,13 +3,11 @@ x-site: &site
   build: .
   init: true
   restart: unless-stopped
+  env_file: .env # Any other setting goes there.
   environment:
     DATABASE_URL: postgres://tennis:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/tennis
     CELERY_BROKER_URL: redis://redis/0
     SECRET_KEY: ${SECRET_KEY:?Set SECRET_KEY in .env}
-    TENNIS_PUBLIC_URL: ${TENNIS_PUBLIC_URL:-}
-    TENNIS_RESULTS_URL: ${TENNIS_RESULTS_URL:-}
-    LIVETENNISAPI_KEY: ${LIVETENNISAPI_KEY:-}
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}
