@@ -6,7 +6,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import admin, messages
-from django.contrib.auth.decorators import permission_required
 from django.db import transaction
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
@@ -16,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from predictability import runs
 from predictability.admin import operations_forms as forms
+from predictability.admin.operators import View, for_operators
 from predictability.errors import UserError
 from predictability.models.matches import Season
 from predictability.models.runs import Run
@@ -24,8 +24,6 @@ from predictability.pipeline.switch_builds import go_back
 from predictability.queries import operations
 from predictability.sources.files import MAX_FILE_BYTES, MEGABYTE
 from predictability.tennis import FIRST_BOARD_SEASON, Tour
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 def urls() -> list[URLPattern]:
@@ -38,13 +36,8 @@ def urls() -> list[URLPattern]:
         "go_back/": _button(forms.TourForm, show_previous),
         "sync/": _button(forms.SyncForm, sync),
     }
-    operators_only = permission_required("predictability.operate", raise_exception=True)
     return [
-        path(
-            f"operations/{route}",
-            admin.site.admin_view(operators_only(view)),
-            name=f"operations_{route}".rstrip("_/"),
-        )
+        path(f"operations/{route}", for_operators(view), name=f"operations_{route}".rstrip("_/"))
         for route, view in views.items()
     ]
 
@@ -131,7 +124,12 @@ def _queued(*queued: Run) -> str:
 def _activity() -> dict[str, Any]:
     recent = operations.recent_runs()
     busy = any(run.finished_at is None for run, _ in recent)
-    return {"runs": recent, "busy": busy, "problems": operations.problems()}
+    return {
+        "runs": recent,
+        "busy": busy,
+        "problems": operations.problems(),
+        "waiting": operations.waiting_for_staff(),
+    }
 
 
 def _seasons() -> dict[str, Any]:

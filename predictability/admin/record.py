@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
-from django.contrib.auth.decorators import permission_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
@@ -13,9 +12,10 @@ from django.utils import timezone
 
 from predictability import runs
 from predictability.admin.operations_forms import SeveralFilesField
+from predictability.admin.operators import for_operators
 from predictability.admin.read_only import ReadOnlyAdmin
-from predictability.models.fixtures import FixtureName, WaitingFixture
-from predictability.models.record import Entry, Grade
+from predictability.models.record import Entry
+from predictability.queries.operations import waiting_for_staff
 from predictability.queries.record import imports
 from predictability.record import entries
 from predictability.record.announcements import FIXTURE_FIELDS, START_HELP, as_file
@@ -96,25 +96,25 @@ def publish_page(request: HttpRequest) -> HttpResponse:
         "forms": shown,
         "columns": ", ".join(FIXTURE_FIELDS),
         "has_key": bool(settings.LIVETENNISAPI_KEY),
-        "names": FixtureName.objects.waiting().count(),
-        "waiting": WaitingFixture.objects.count(),
-        "unmatched": Grade.objects.filter(status=Status.UNMATCHED.value).count(),
+        "waiting": waiting_for_staff(),
     }
     return render(request, "admin/record/publish.html", context)
 
 
 @admin.register(Entry)
 class EntryAdmin(ReadOnlyAdmin):
-    list_display = ["id", "__str__", "tour", "p_player1", "published_at", "kind", "status"]
+    list_display = ["id", "__str__", "tour", "chance", "status", "kind", "published_at"]
     list_filter = ["kind", "tour", "grade__status"]
     list_select_related = ["grade"]
     search_fields = ["player1", "player2", "event"]
     fields = [*entries.Line._fields, "status"]
 
     def get_urls(self) -> list[URLPattern]:
-        operators_only = permission_required("predictability.operate", raise_exception=True)
-        view = self.admin_site.admin_view(operators_only(publish_page))
-        return [path("publish/", view, name="publish"), *super().get_urls()]
+        return [path("publish/", for_operators(publish_page), name="publish"), *super().get_urls()]
+
+    @admin.display(description="chance of player 1", ordering="p_player1")
+    def chance(self, entry: Entry) -> str:
+        return "" if entry.p_player1 is None else f"{entry.p_player1:.1%}"
 
     def status(self, entry: Entry) -> str:
         if entry.kind == Kind.RETRACTION or not hasattr(entry, "grade"):

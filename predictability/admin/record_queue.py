@@ -1,12 +1,13 @@
 """What the record leaves to staff: names that it cannot settle, and entries that it cannot join."""
 
-from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html_join
 
 from predictability import runs
 from predictability.admin.read_only import ReadOnlyAdmin
@@ -16,8 +17,7 @@ from predictability.models.players import Player
 from predictability.models.record import Grade, Ruling
 from predictability.queries.names import resolver
 from predictability.record.entries import NOTE_LENGTH, Status
-
-NEARBY = timedelta(days=40)
+from predictability.record.events import REACH
 
 
 class QueueAdmin(ReadOnlyAdmin):
@@ -29,7 +29,9 @@ class QueueAdmin(ReadOnlyAdmin):
 
 class PlayerChoice(forms.ModelChoiceField[Player]):
     def label_from_instance(self, player: Player) -> str:
-        return f"{player.name} ({', '.join(filter(None, (player.country, player.public_id)))})"
+        career = player.last_season and f"{player.first_season}–{player.last_season}"
+        facts = ", ".join(filter(None, (player.country, career, f"id {player.public_id}")))
+        return f"{player.name} ({facts})"
 
 
 class NameForm(forms.ModelForm[FixtureName]):
@@ -44,7 +46,8 @@ class NameForm(forms.ModelForm[FixtureName]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         names, name = resolver(self.instance.tour), self.instance.name
-        likely = [*names.resolve(name).candidates, *names.suggest(name)]
+        bearers = names.resolve(name).candidates
+        likely = bearers if self.instance.scope else [*bearers, *names.suggest(name)]
         self.fields["suggested"].queryset = Player.objects.filter(pk__in=likely).order_by("name")  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:
@@ -96,6 +99,10 @@ class WaitingFixtureAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "tour", "reason"]
     list_display_links = None
 
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """It is not in the record yet, so a mistyped one can be taken back."""
+        return request.user.has_perm("predictability.operate")
+
 
 class MatchChoice(forms.ModelChoiceField[Match]):
     def label_from_instance(self, match: Match) -> str:
@@ -125,7 +132,7 @@ class RulingForm(forms.ModelForm[Grade]):
         matches = Match.objects.filter(
             winner__in=pair,
             loser__in=pair,
-            event__start__range=(grade.day - NEARBY, grade.day + NEARBY),
+            event__start__range=(grade.day - REACH, grade.day + REACH),
         )
         self.fields["match"].queryset = matches.select_related("event", "winner", "loser")  # type: ignore[attr-defined]
         if ruling := Ruling.objects.filter(pk=grade.pk).first():
@@ -139,12 +146,21 @@ class RulingForm(forms.ModelForm[Grade]):
 @admin.register(Grade)
 class UnmatchedAdmin(QueueAdmin):
     form = RulingForm
-    list_display = ["entry", "tour", "day", "status", "reason"]
+    list_display = ["__str__", "tour", "status", "reason"]
     list_filter = ["tour", "status"]
     list_select_related = ["entry"]
     ordering = ["-day"]
     search_fields = ["entry__player1", "entry__player2", "entry__event"]
-    readonly_fields = ["entry", "status", "reason"]
+    readonly_fields = ["entry", "status", "reason", "names_to_settle"]
+
+    def names_to_settle(self, grade: Grade) -> str:
+        named = [grade.entry.player1, grade.entry.player2]
+        waiting = FixtureName.objects.waiting().filter(tour=grade.tour, name__in=named)
+        links = (
+            (reverse("admin:predictability_fixturename_change", args=[name.pk]), name, name.scope)
+            for name in waiting
+        )
+        return format_html_join("", '<a href="{}">{}</a> {}<br>', links) or "None"
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         editable = ["match", "void_reason"] if self.has_change_permission(request) else []

@@ -1,4 +1,3 @@
-from predictability import runs
 from predictability.errors import UserError
 from predictability.management.base import SiteCommand
 from predictability.record.reports import Report
@@ -9,9 +8,6 @@ class RecordCommand(SiteCommand):
 
     def finish(self, report: Report) -> None:
         self.write_lines(report.lines(with_problems=False))
-        for tour in sorted(report.changed_tours):
-            runs.queue("recompute", {"tour": tour})
-        if report.changed_tours:
-            self.stdout.write("A recompute is queued. With no site running, run `recompute`.")
+        self.queue_recomputes(report.changed_tours)
         if report.refused:
             raise UserError("\n".join(report.problems))

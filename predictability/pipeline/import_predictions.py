@@ -1,5 +1,6 @@
 """Bring in a forecaster's own history, or withdraw it again. Each file is one import."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from django.db.models import Count
@@ -9,7 +10,6 @@ from predictability.errors import UserError
 from predictability.models.matches import Season
 from predictability.models.record import Entry, Grade
 from predictability.pipeline.append_entries import append, next_id, writing
-from predictability.pipeline.publish import line_of
 from predictability.pipeline.reconcile import reconcile
 from predictability.progress import Progress, silent
 from predictability.queries.record import retracted_imports
@@ -21,6 +21,7 @@ from predictability.sources.fixtures import PastPrediction, read_predictions
 
 # Two rows that agree in these are one prediction, whichever file they came in.
 CONTENT = slice(Line._fields.index("tour"), Line._fields.index("note"))
+ALIKE_LISTED = 20
 
 
 def import_predictions(files: Iterable[File], progress: Progress = silent) -> Report:
@@ -67,11 +68,21 @@ def _import(file: File, report: Report) -> None:
         Season.objects.filter(tour__in=tours).values_list("tour", flat=True)
     )
     if places:
-        grades = Grade.objects.filter(pk__gte=min(places), pk__lte=max(places)).order_by("pk")
-        for entry, status, reason in grades.values_list("pk", "status", "reason"):
-            needs_a_word = status in (Status.LATE, Status.UNMATCHED, Status.PENDING)
-            why = reason[:1].lower() + reason[1:] if needs_a_word else ""
-            report.note(f"recorded and {status}", places[entry], why)
+        _report_grades(places, report)
+
+
+def _report_grades(places: dict[int, str], report: Report) -> None:
+    grades = Grade.objects.filter(pk__gte=min(places), pk__lte=max(places)).order_by("pk")
+    alike = Counter[tuple[str, str]]()
+    for entry, status, reason in grades.values_list("pk", "status", "reason"):
+        fate, why = f"recorded and {status}", ""
+        if reason and status in (Status.LATE, Status.UNMATCHED, Status.PENDING):
+            why = reason[0].lower() + reason[1:]
+            alike[fate, why] += 1
+        report.note(fate, places[entry], why if alike[fate, why] <= ALIKE_LISTED else "")
+    for (fate, why), number in alike.items():
+        if number > ALIKE_LISTED:
+            report.details.append(f"{number - ALIKE_LISTED:,} more were {fate}: {why}.")
 
 
 def _append_new(rows: list[PastPrediction], name: str, report: Report) -> dict[int, str]:
@@ -81,7 +92,7 @@ def _append_new(rows: list[PastPrediction], name: str, report: Report) -> dict[i
         known = set(standing.values_list(*Line._fields[CONTENT]))
         batch, lines, places = next_id(), [], []
         for fixture, p_player1, published_at, model in rows:
-            line = line_of(fixture, p_player1, published_at, model)
+            line = fixture.line(p_player1, published_at, model)
             if line[CONTENT] in known:
                 report.note("already recorded")
                 continue

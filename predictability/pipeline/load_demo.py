@@ -17,7 +17,7 @@ from predictability.models.record import Seal
 from predictability.pipeline.append_entries import append, writing
 from predictability.pipeline.backtest import backtest
 from predictability.pipeline.import_results import import_results
-from predictability.pipeline.publish import line_of, publish
+from predictability.pipeline.publish import publish
 from predictability.pipeline.recompute import recompute
 from predictability.progress import Progress, portion, silent
 from predictability.record.announcements import Announcement
@@ -38,7 +38,8 @@ def load_demo(progress: Progress = silent, size: Size = DEMO, today: date | None
     first = Season.objects.aggregate(year=Min("year"))["year"] or today.year - size.seasons + 1
     record_from = date(first + round(size.seasons * BACKTESTED_SHARE), 1, 1)
     if seal := Seal.objects.last():
-        record_from = seal.day + timedelta(days=2)
+        # Past days cannot be entered before the last entry, which staff may have made yesterday.
+        record_from = min(seal.day + timedelta(days=2), today)
     progress("Simulating two tours", 0)
     files: list[tuple[str, bytes]] = []
     to_record: dict[Tour, list[Played]] = defaultdict(list)
@@ -89,7 +90,7 @@ def _past_lines(tour: Tour, matches: list[Played], today: date) -> Iterator[Line
             p_winner, model = priced[ids[match.event.start, match.round, match.winner.name]]
             fixture = _announced(tour, match)
             p_player1 = p_winner if fixture.player1 == match.winner.name else 1 - p_winner
-            yield line_of(fixture, p_player1, _evening_before(match.day), model)
+            yield fixture.line(p_player1, _evening_before(match.day), model)
 
 
 def _record_past(lines: Iterable[Line]) -> None:

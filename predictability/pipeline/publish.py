@@ -9,27 +9,23 @@ from datetime import date, datetime, timedelta
 from predictability.db.locks import exclusive
 from predictability.errors import UserError
 from predictability.models.fixtures import WaitingFixture
-from predictability.models.matches import Event
 from predictability.pipeline.append_entries import append, next_id, writing
+from predictability.pipeline.describe_fixtures import Calendar, Players
 from predictability.pipeline.name_players import Roster
-from predictability.pipeline.reconcile import REACH, Ledger, case_of, load_results, regrade
+from predictability.pipeline.reconcile import Ledger, case_of, load_results, regrade
 from predictability.progress import Progress, silent
-from predictability.queries.matchup import Fixture, forecast_fixtures, has_ratings
+from predictability.queries.matchup import forecast_fixtures, has_ratings
 from predictability.record.announcements import Announcement
-from predictability.record.entries import Line
-from predictability.record.events import name_words, resemble, slam_named
+from predictability.record.events import REACH
 from predictability.record.grading import Case, fixtures, in_time
 from predictability.record.reports import Report
 from predictability.record.timing import NEVER
-from predictability.sources.codes import level_of
 from predictability.sources.files import File
 from predictability.sources.fixtures import SET_ASIDE, read_fixtures
-from predictability.tennis import MAIN_DRAW, ROUND_ORDER, TOUR_LEVELS, Level, Tour
+from predictability.tennis import Tour
 
 TOO_LATE = "too late"
 FURTHEST_AHEAD = timedelta(days=366)
-CALENDAR_DRIFT_DAYS = 25
-Players = tuple[int | None, int | None]
 
 
 def import_fixtures(files: Iterable[File], progress: Progress = silent) -> Report:
@@ -64,32 +60,17 @@ def publish(
         if not (theirs or waiting.exists()):
             continue
         if not has_ratings(tour):
-            report.problems.append(
-                f"No {tour.upper()} fixture was published, because that tour has no ratings. "
-                "Import or correct its results, and recompute first."
-            )
+            if theirs:
+                report.problems.append(
+                    f"No {tour.upper()} fixture was published, because that tour has no ratings. "
+                    "Import or correct its results, and recompute first."
+                )
             continue
         progress(f"Publishing {tour.upper()} fixtures", done / len(Tour))
         with exclusive(tour), writing(at) as now:
             earlier = [Announcement.from_json(each.fields) for each in waiting.all()]
             waiting.delete()
             _publish(Roster(tour), _latest_of_each(earlier, theirs, report), report, now)
-
-
-def line_of(fixture: Announcement, p_player1: float, published_at: datetime, model: str) -> Line:
-    return Line(
-        tour=fixture.tour,
-        event=fixture.event,
-        round=fixture.round,
-        surface=fixture.surface,
-        starts_on=fixture.start.on,
-        starts_at=fixture.start.at,
-        player1=fixture.player1,
-        player2=fixture.player2,
-        p_player1=p_player1,
-        published_at=published_at,
-        model_version=model,
-    )
 
 
 def _latest_of_each(
@@ -112,12 +93,12 @@ def _publish(roster: Roster, announced: list[Announcement], report: Report, now:
     roster.save()
     if not ready:
         return
-    calendar = _Calendar(roster.tour, now.date())
+    calendar = Calendar(roster.tour, now.date())
     questions = [calendar.fixture(each, players) for each, players in ready]
     priced = zip(ready, forecast_fixtures(roster.tour, questions), strict=True)
     offered = {}
     for number, ((fixture, players), forecast) in enumerate(priced, next_id()):
-        line = line_of(fixture, forecast.p_player1, now, forecast.model_version)
+        line = fixture.line(forecast.p_player1, now, forecast.model_version)
         offered[case_of(line._replace(id=number), *players)] = fixture
     since = min(fixture.start.on for fixture in offered.values())
     accepted = _worth_recording(roster, offered, since, report)
@@ -148,15 +129,22 @@ def _with_players(
         if problem and start.earliest <= now:
             report.note(TOO_LATE, fixture.where, _has_begun(fixture))
         elif problem:
-            WaitingFixture.objects.create(
-                tour=fixture.tour, fields=fixture.as_json(), reason=problem
-            )
-            report.note("waiting for staff", fixture.where, problem)
+            _hold(fixture, problem, report)
         elif first.player and first.player == second.player:
             report.note(SET_ASIDE, fixture.where, "both names mean the same player")
         else:
             ready.append((fixture, (first.player, second.player)))
     return ready
+
+
+def _hold(fixture: Announcement, problem: str, report: Report) -> None:
+    """Later reports name it by its players: its line would point into the wrong file."""
+    held = fixture._replace(where=f"Waiting fixture, {fixture.player1} v {fixture.player2}")
+    WaitingFixture.objects.create(tour=fixture.tour, fields=held.as_json(), reason=problem)
+    if fixture == held:
+        report.note("from earlier still waiting for staff")
+    else:
+        report.note("waiting for staff", fixture.where, problem)
 
 
 def _worth_recording(
@@ -207,45 +195,3 @@ def _has_begun(fixture: Announcement, now: datetime = NEVER) -> str:
     if start.at:
         return f"it starts at {start.at:%Y-%m-%d %H:%M} UTC"
     return f"with no time given, it may have started by {start.earliest:%Y-%m-%d %H:%M} UTC"
-
-
-class _Calendar:
-    """Recent events, which tell the level and the venue that a fixture's name stands for."""
-
-    def __init__(self, tour: str, today: date) -> None:
-        self.tour = tour
-        recent = Event.objects.filter(tour=tour, season__gte=today.year - 3, level__in=TOUR_LEVELS)
-        self.events = list(recent.order_by("-start"))
-
-    def fixture(self, announced: Announcement, players: Players) -> Fixture:
-        slam = slam_named(announced.event)
-        level = announced.level or level_of("", slam or announced.event, self.tour) or Level.TOUR
-        name = slam or announced.event
-        if level in TOUR_LEVELS and (edition := self._edition(announced)):
-            name, level = edition.name, announced.level or edition.level
-        main_draw = ROUND_ORDER[announced.round] >= MAIN_DRAW
-        five_sets = self.tour == Tour.ATP and level == Level.SLAM and main_draw
-        return Fixture(
-            *players,
-            day=announced.start.on,
-            surface=announced.surface,
-            best_of=announced.best_of or (5 if five_sets else 3),
-            level=level,
-            round=announced.round,
-            event=name,
-            rank1=announced.rank1,
-            rank2=announced.rank2,
-            entry1=announced.entry1,
-            entry2=announced.entry2,
-        )
-
-    def _edition(self, announced: Announcement) -> Event | None:
-        """The latest event of a like name at the same time of year."""
-        words = name_words(announced.event)
-        for event in self.events:
-            apart = (announced.start.on - event.start).days % 365
-            if min(apart, 365 - apart) <= CALENDAR_DRIFT_DAYS:
-                theirs = name_words(event.name)
-                if resemble(words, theirs) and (words <= theirs or theirs <= words):
-                    return event
-        return None

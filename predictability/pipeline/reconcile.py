@@ -5,7 +5,7 @@ Whatever may have changed is decided afresh, so corrections, merges and retracti
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import NamedTuple
 
 import polars as pl
@@ -24,13 +24,11 @@ from predictability.pipeline.stale_grades import current_basis, stale_since
 from predictability.queries.record import retracted_imports
 from predictability.record import scorecards
 from predictability.record.entries import Kind, Line, Status
-from predictability.record.events import Edition
+from predictability.record.events import REACH, Edition
 from predictability.record.grading import Case, Decision, Grader, Mark
 from predictability.record.joining import Pairing, Result, Results
 from predictability.record.timing import Claim, Start
 
-# An event that starts further than this from a fixture cannot be its own.
-REACH = timedelta(days=40)
 IDS_PER_QUERY = 900
 RESULT_FIELDS = [field.replace("_name", "__name") for field in Result._fields]
 RETRACTED = Mark(Status.RETRACTED, "Its import was retracted")

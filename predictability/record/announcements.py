@@ -3,8 +3,10 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
+from predictability.record.entries import Line
 from predictability.record.timing import Start
 
 MAX_FIXTURES = 5000
@@ -30,6 +32,21 @@ class Announcement(NamedTuple):
     rank2: int | None = None
     entry1: str = ""
     entry2: str = ""
+
+    def line(self, p_player1: float, published_at: datetime, model_version: str) -> Line:
+        return Line(
+            tour=self.tour,
+            event=self.event,
+            round=self.round,
+            surface=self.surface,
+            starts_on=self.start.on,
+            starts_at=self.start.at,
+            player1=self.player1,
+            player2=self.player2,
+            p_player1=p_player1,
+            published_at=published_at,
+            model_version=model_version,
+        )
 
     def as_json(self) -> dict[str, Any]:
         return self._asdict() | {"start": str(self.start)}

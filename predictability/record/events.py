@@ -26,6 +26,8 @@ _COMMON = frozenset(COMMON_WORDS.split())
 ROUNDS_TO_COME = {"SF": 1, "QF": 2, "RR": 2, "R1": 2, "R16": 3, "R32": 4, "R64": 5, "R128": 6}
 MAY_RUN_LONG = (Level.SLAM, Level.MASTERS, Level.OLYMPICS, Level.TEAM_CUP)
 LOOSE_MARGIN = timedelta(days=10)
+# An event that starts further than this from a fixture cannot be its own.
+REACH = timedelta(days=40)
 
 
 def _plain(name: str) -> str:

@@ -22,6 +22,7 @@ NOT_FINISHED = {
     Outcome.UNKNOWN.value: "The results give no finished score",
 }
 AFTER_START = "Published at or after the start"
+MAYBE_AFTER_START = "With no time for the start, play may have begun at 18:00 UTC the day before"
 AFTER_RESULT = "Published after the results show that the match had begun"
 UNKNOWN_PLAYER = "A name is unknown or ambiguous"
 
@@ -168,8 +169,11 @@ def _marks(group: list[Case], known_by: datetime, standing: Mark) -> Iterator[tu
         elif case.claim in timely:
             yield case.line.id, Mark(Status.SUPERSEDED, "Another entry stands", result)
         else:
-            by_results = case.claim in in_time(group, None, NEVER)
-            yield (
-                case.line.id,
-                Mark(Status.LATE, AFTER_RESULT if by_results else AFTER_START, result),
-            )
+            yield case.line.id, Mark(Status.LATE, _why_late(case.claim, group), result)
+
+
+def _why_late(claim: Claim, group: list[Case]) -> str:
+    if claim in in_time(group, None, NEVER):
+        return AFTER_RESULT
+    in_doubt = claim.start.earliest <= claim.published_at < claim.start.latest
+    return MAYBE_AFTER_START if in_doubt else AFTER_START

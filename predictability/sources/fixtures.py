@@ -74,7 +74,8 @@ def read_predictions(file: File, report: Report, now: datetime) -> list[PastPred
     table = read_table(file, PREDICTION_COLUMNS, (*REQUIRED, "published_at", "p_player1"))
     _check_size(table, MAX_PREDICTIONS)
     known = moments(table, "starts_at", "published_at")
-    bare = list(_bare_numbers(table))
+    # What is impossible on either scale has no say in which one the file uses.
+    bare = [number for number in _bare_numbers(table) if 0 < number < 100]
     in_percent = bool(bare) and median(bare) > TYPICAL_PERCENTAGE
 
     def prediction(where: str, row: Cells) -> PastPrediction:
@@ -96,7 +97,9 @@ def announced(where: str, row: Cells, start: date | datetime) -> Announcement:
     if not FIRST_BOARD_SEASON <= start.year <= LAST_YEAR:
         raise Unusable(f"the start is in the year {start.year}")
     event = _text(row, "event", entries.EVENT_LENGTH)
-    players = [_text(row, side, entries.NAME_LENGTH) for side in ("player1", "player2")]
+    players = [
+        names.plain_name(_text(row, side, entries.NAME_LENGTH)) for side in ("player1", "player2")
+    ]
     for name in players:
         if names.is_placeholder(name) or "/" in name:
             raise Unusable(f"{name!r} is not one player")

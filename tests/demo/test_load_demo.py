@@ -12,6 +12,7 @@ from predictability.pipeline.verify_record import verify_record
 from predictability.simulation.circuit import Circuit
 from predictability.simulation.files import DEMO, SEED, TINY, season_files
 from predictability.tennis import Reading, Tour
+from tests.record.helpers import bring
 
 pytestmark = pytest.mark.django_db
 
@@ -20,9 +21,10 @@ def has_a_quiet_board():
     return Board.objects.live().filter(ranked__gte=12, outside_band=0).exists()
 
 
-def test_the_demo_shows_the_whole_product():
+def test_the_demo_shows_the_whole_product(monkeypatch):
+    monkeypatch.setattr(timezone, "now", lambda: datetime(2026, 3, 10, 9, tzinfo=UTC))
     today = timezone.now().date()
-    load_demo(today=today)
+    load_demo()
     for tour in ("atp", "wta"):
         boards = Board.objects.live().filter(tour=tour).order_by("season")
         assert [board.source for board in boards][:6] == 4 * ["backtest"] + 2 * ["published"]
@@ -35,10 +37,10 @@ def test_the_demo_shows_the_whole_product():
     assert verify_record().faults == []
 
 
-@pytest.mark.parametrize("years_on", [1, 3, 5])
-def test_the_first_season_stays_quiet_as_the_years_bring_other_parameters(years_on):
+@pytest.mark.parametrize("year", [2028, 2030, 2032])
+def test_the_first_season_stays_quiet_as_the_years_bring_other_parameters(year):
     """If a change to the model breaks this, choose another `simulation.files.SEED`."""
-    first = timezone.now().year + years_on - DEMO.seasons + 1
+    first = year - DEMO.seasons + 1
     end = date(first, 12, 31)
     opening = [next(Circuit(tour, DEMO, SEED).seasons(first + DEMO.seasons - 1)) for tour in Tour]
     import_results(
@@ -62,3 +64,13 @@ def test_a_later_start_carries_the_same_demo_into_the_new_year(monkeypatch):
     assert set(Grade.objects.values_list("status", flat=True)) <= {"scored", "void", "pending"}
     assert Board.objects.live().get(tour="atp", season=2026).source == "published"
     assert verify_record().faults == []
+
+
+def test_the_demo_has_fixtures_on_the_day_after_staff_wrote_to_its_record(monkeypatch):
+    noon = datetime(2026, 1, 12, 12, tzinfo=UTC)
+    monkeypatch.setattr(timezone, "now", lambda: noon - timedelta(days=1))
+    load_demo(size=TINY)
+    bring()
+    monkeypatch.setattr(timezone, "now", lambda: noon)
+    load_demo(size=TINY)
+    assert Grade.objects.filter(day=noon.date(), status="pending").exists()

@@ -1,9 +1,11 @@
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import Group
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -133,6 +135,21 @@ def test_a_missing_worker_or_broker_is_named(operator):
     pulse.note_worker()
     assert "No worker has reported" not in (page := operator.get(OPERATIONS).text)
     assert "broker cannot be reached" not in page
+
+
+def test_a_full_disk_is_named_and_a_button_says_that_nothing_was_queued(operator, monkeypatch):
+    full = Mock(side_effect=OperationalError("database or disk is full"))
+    monkeypatch.setattr(Run, "save", full)
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: Mock(free=0))
+    page = press(operator, "upload", results=revision())
+    assert "Nothing was queued or saved. The database failed: database or disk is full" in page
+    assert "disk is full, so nothing can be saved" in page
+    assert "No worker has reported" not in page
+
+
+def test_a_sync_counts_as_the_last_run_of_each_season(operator, tiny_site):
+    Run.objects.create(kind="sync", status="done", finished_at=timezone.now())
+    assert operator.get(OPERATIONS).text.count("Sync done, ") == Season.objects.count()
 
 
 @pytest.mark.parametrize("model", [Board, Prediction, Verdict])

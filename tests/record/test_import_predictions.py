@@ -1,3 +1,5 @@
+from datetime import date, timedelta
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -76,3 +78,17 @@ def test_a_retraction_is_appended_and_the_right_file_can_follow():
 def test_only_an_import_can_be_retracted():
     with pytest.raises(CommandError, match="no import number 7"):
         call_command("retract_predictions", "7", "--reason", "A slip")
+
+
+def test_an_impossible_probability_has_no_say_in_the_scale_of_the_others():
+    report = bring(OTHERS, {"p_player1": "140"})
+    assert "line 3: set aside: the probability 140 is impossible" in text_of(report)
+    assert Entry.objects.get().p_player1 == 0.7
+
+
+def test_a_history_of_bare_dates_is_told_why_it_is_late_without_a_line_for_every_row():
+    days = [date(2024, 1, 1) + timedelta(days) for days in range(25)]
+    report = bring(*({"published_at": day, "starts_at": day + timedelta(1)} for day in days))
+    assert report.counts == {"recorded and late": 25}
+    assert len(report.lines()) == 23
+    assert report.lines()[-1].startswith("5 more were recorded and late: with no time for the")

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from predictability.models.fixtures import FixtureName, WaitingFixture
+from predictability.models.ratings import RatingSet
 from predictability.models.record import Entry, Grade
 from predictability.pipeline import publish
 from predictability.pipeline.backtest import backtest
@@ -166,3 +167,23 @@ def test_the_command_fails_for_a_tour_without_ratings_after_publishing_the_other
     with pytest.raises(CommandError, match="No WTA fixture was published"):
         call_command("import_fixtures", tmp_path / "f.csv")
     assert Entry.objects.get().tour == "atp"
+
+
+def test_seedings_and_a_leading_surname_are_read_as_in_results_files():
+    announce({"player1": "Corvetti, Ana [1]", "player2": f"(WC) {BEA}"})
+    assert Entry.objects.values_list("player1", "player2").get() == (ANA, BEA)
+
+
+def test_a_fixture_that_waits_is_not_blamed_on_a_later_file(clock):
+    announce({"player1": "Annie Corvetti"})
+    later = announce({"player1": CAT, "player2": DEE})
+    assert later.lines() == ["1 from earlier still waiting for staff, 1 published."]
+    clock("2024-03-05T12:00Z")
+    assert f"Annie Corvetti v {BEA}: too late" in text_of(publish.publish_waiting())
+
+
+def test_a_fixture_that_waits_on_a_tour_without_ratings_fails_no_other_work():
+    announce({"player1": "Annie Corvetti"})
+    RatingSet.objects.all().delete()
+    assert not publish.publish_waiting().refused
+    assert WaitingFixture.objects.exists()

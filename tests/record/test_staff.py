@@ -3,12 +3,14 @@ from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import Group, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from predictability.models.fixtures import FixtureName
+from predictability.models.fixtures import FixtureName, WaitingFixture
+from predictability.models.players import Player
 from predictability.models.record import Entry, Grade
 from predictability.models.runs import Run
 from predictability.models.tokens import ApiToken
 from predictability.runs.execution import execute
 from tests import factories
+from tests.ops.stack import OPERATIONS
 from tests.record.helpers import ANA, BEA, FIXTURE, PREDICTION, announce, bring, statuses, table
 
 pytestmark = pytest.mark.usefixtures("ratings")
@@ -72,6 +74,28 @@ def test_staff_settle_a_name_from_the_suggestions(operator):
     operator.post(url, {"suggested": factories.player(ANA).pk})
     work()
     assert Grade.objects.get().player1.name == ANA
+
+
+def test_the_operations_page_says_when_a_fixture_waits_and_staff_can_drop_it(operator):
+    assert "Waiting for staff" not in operator.get(OPERATIONS).text
+    announce({"player1": "Anna Corvetti"})
+    assert "1 fixture</a> held up by a name" in operator.get(OPERATIONS).text
+    chosen = {"_selected_action": WaitingFixture.objects.get().pk, "post": "yes"}
+    operator.post(f"{ADMIN}waitingfixture/", chosen | {"action": "delete_selected"})
+    assert "Waiting for staff" not in operator.get(OPERATIONS).text
+
+
+def test_an_entry_that_a_name_keeps_from_joining_leads_to_that_name_and_its_bearers(operator):
+    Player.objects.create(
+        tour="atp", name=ANA, slug="ana-2", public_id="77", first_season=2019, last_season=2021
+    )
+    factories.player("Anna Corvetti")
+    bring({"starts_at": "2024-01-09T12:00Z", "published_at": "2024-01-08"})
+    name = f"{ADMIN}fixturename/{FixtureName.objects.get().pk}/change/"
+    assert name in operator.get(f"{ADMIN}grade/1/change/").text
+    choices = operator.get(name).text
+    assert f"{ANA} (2019–2021, id 77)" in choices
+    assert "Anna Corvetti" not in choices
 
 
 def test_staff_join_or_void_what_did_not_join_and_can_take_it_back(operator):

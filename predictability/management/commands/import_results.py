@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from predictability import runs
 from predictability.errors import UserError
 from predictability.management.base import SiteCommand
 from predictability.pipeline.import_results import import_results
@@ -32,9 +31,7 @@ class Command(SiteCommand):
                 options["paths"], options["tour"], options["dry_run"], progress, options["force"]
             )
         self.write_lines(report.lines())
-        if report.changed_tours and not report.dry_run:
-            for tour in report.changed_tours:
-                runs.queue("recompute", {"tour": tour})
-            self.stdout.write("A recompute is queued for the worker. `recompute` does it now.")
+        if not report.dry_run:
+            self.queue_recomputes(report.changed_tours)
         if report.refused:
             raise UserError(" ".join(report.refused))
