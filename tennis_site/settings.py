@@ -26,8 +26,8 @@ if DEMO:
 TENNIS_RESULTS_URL = env.url("TENNIS_RESULTS_URL", "https://stats.tennismylife.org")
 LIVETENNISAPI_KEY = "" if DEMO else env.text("LIVETENNISAPI_KEY")
 LIVETENNISAPI_URL = env.url("LIVETENNISAPI_URL")
-SYNC_EVERY = timedelta(hours=env.number("TENNIS_SYNC_HOURS", 6))
-STALE_AFTER = timedelta(days=env.number("TENNIS_STALE_DAYS", 45))
+SYNC_EVERY = timedelta(hours=env.number("TENNIS_SYNC_HOURS", 6, most=10**6))
+STALE_AFTER = timedelta(days=env.number("TENNIS_STALE_DAYS", 45, most=10**6))
 RUN_LEASE_SECONDS = env.number("TENNIS_RUN_LEASE_SECONDS", 30, least=3)
 MAX_UPLOAD_BYTES = 256 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 500

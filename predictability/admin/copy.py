@@ -206,6 +206,9 @@ class PageAdmin(CopyAdmin):
     list_display = ["title", "slug", "menu_label", "status", "changed_at"]
     search_fields = ["title", "body"]
 
+    def get_prepopulated_fields(self, request: HttpRequest, obj: Any = None) -> dict[str, Any]:
+        return {} if obj else {"slug": ["title"]}
+
 
 @admin.register(SeasonNote)
 class SeasonNoteAdmin(CopyAdmin):

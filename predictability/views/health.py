@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.utils.log import log_response
 
 from predictability.queries.freshness import staleness
 from predictability.runs import pulse
@@ -24,11 +25,11 @@ class HealthMiddleware:
         if request.path in ("/healthz", "/healthz/"):
             return HttpResponse("ok\n", content_type="text/plain", headers=NO_STORE)
         if request.path in ("/readyz", "/readyz/"):
-            return readiness()
+            return readiness(request)
         return self.get_response(request)
 
 
-def readiness() -> JsonResponse:
+def readiness(request: HttpRequest) -> JsonResponse:
     try:
         checks = {
             "database": "ok",
@@ -38,5 +39,10 @@ def readiness() -> JsonResponse:
     except Error as error:
         logger.error("The readiness check cannot reach the database: %s", error)
         checks = {"database": "It cannot be reached.", "data": "unknown", "worker": "unknown"}
-    ready = set(checks.values()) == {"ok"}
-    return JsonResponse({"ready": ready, **checks}, status=200 if ready else 503, headers=NO_STORE)
+    faults = " ".join(f"{name}: {state}" for name, state in checks.items() if state != "ok")
+    response = JsonResponse({"ready": not faults, **checks}, headers=NO_STORE)
+    if faults:
+        response.status_code = 503
+        # In place of Django's own line, which gives no cause.
+        log_response("Not ready. %s", faults, response=response, request=request)
+    return response

@@ -66,8 +66,9 @@ def test_a_conflict_keeps_the_words_in_the_box(desk, colleague, intro):
 
 def test_an_editor_adds_a_page_to_the_navigation(desk):
     desk.goto("/admin/predictability/page/add/")
-    for label, value in (("Address", "about"), ("Title", "About us"), ("Menu label", "About")):
-        desk.get_by_label(f"{label}:").fill(value)
+    desk.get_by_label("Title:").press_sequentially("About us")
+    expect(desk.get_by_label("Address:")).to_have_value("about-us")
+    desk.get_by_label("Menu label:").fill("About")
     press(desk, "Publish")
     expect(desk.get_by_text("Visitors see it now")).to_be_visible()
     desk.context.clear_cookies()

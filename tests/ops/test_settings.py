@@ -61,7 +61,9 @@ def test_each_installation_makes_a_private_key_of_its_own_and_keeps_it(tmp_path)
     assert other.stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("value", ["-1", "soon", "1.5", "tennis.example", "https://host:port"])
+@pytest.mark.parametrize(
+    "value", ["-1", "9" * 14, "soon", "1.5", "tennis.example", "https://host:port"]
+)
 @pytest.mark.parametrize(
     "read", [environment.flag, environment.url, lambda name: environment.number(name, 1)]
 )
@@ -104,10 +106,13 @@ def test_healthz_needs_no_database_https_or_known_host(client, settings):
     assert client.get("/healthz", HTTP_HOST="192.0.2.7").status_code == 200
 
 
-def test_readiness_needs_a_worker_and_fresh_data(client, tiny_site):
+def test_readiness_needs_a_worker_and_fresh_data(client, tiny_site, caplog):
+    caplog.clear()
     unready = client.get("/readyz")
     assert unready.status_code == 503
     assert [name for name, state in unready.json().items() if state == "ok"] == ["database"]
+    (logged,) = caplog.messages
+    assert "No worker has reported" in logged
     pulse.note_worker()
     assert client.get("/readyz").status_code == 503
     Board.objects.update(data_through=timezone.now().date())
