@@ -14,8 +14,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tennis_site.settings")
 os.environ["CELERY_BROKER_URL"] = settings.BROKER_URL
 
 TICK_SECONDS = settings.RUN_LEASE_SECONDS / 3
-TIMEOUTS = (
-    {"connect_args": {"timeout": 10}}
+TRANSPORT_OPTIONS = (
+    # kombu keeps a connection that failed, so a limited pool would run dry and end the worker.
+    {"connect_args": {"timeout": 10}, "max_overflow": -1}
     if settings.BROKER_URL.startswith("sqla+")
     else {"socket_connect_timeout": 2, "socket_timeout": 5}
 )
@@ -23,7 +24,7 @@ TIMEOUTS = (
 app = Celery("tennis_site", include=["predictability.tasks"])
 app.conf.update(
     broker_url=settings.BROKER_URL,
-    broker_transport_options=TIMEOUTS,
+    broker_transport_options=TRANSPORT_OPTIONS,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     task_ignore_result=True,

@@ -5,6 +5,7 @@ import resource
 import signal
 import sqlite3
 import sys
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -195,6 +196,30 @@ def test_with_the_broker_down_pages_serve_and_staff_are_told_and_the_upload_wait
     stack.wait_until_idle()
     assert site.showing() == new
     wait_for(lambda: "broker cannot be reached" not in site.staff.operations(), "the all-clear")
+
+
+@pytest.mark.skipif(SERVICES, reason="Needs the embedded broker")
+def test_a_worker_outlasts_a_broker_file_that_can_be_read_but_not_written(site):
+    """As on a full disk. The overflow makes SQLite fail with the same class of error."""
+    # A collection would free the failed connections, at a moment of its own choosing.
+    code = "import gc; gc.disable(); from tennis_site.cli import main; main()"
+    worker = site.stack.start("worker", program=[sys.executable, "-c", code], PYTHONPATH=str(ROOT))
+    with closing(sqlite3.connect(site.stack.folder / "home/broker.sqlite3", PATIENCE)) as store:
+        store.execute(
+            "CREATE TRIGGER sabotage BEFORE UPDATE ON kombu_message "
+            "BEGIN SELECT abs(-9223372036854775808); END"
+        )
+        try:
+            wait_for(
+                lambda: worker.output().count("Connection to broker lost") > 30 or worker.poll(),
+                "many reconnections",
+            )
+        finally:
+            store.execute("DROP TRIGGER sabotage")
+    assert worker.poll() is None, worker.output()[-500:]
+    new = site.upload_the_other_revision()
+    site.stack.wait_until_idle()
+    assert site.showing() == new
 
 
 @pytest.mark.skipif(not SERVICES, reason="SQLite has no server to restart")
