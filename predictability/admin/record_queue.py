@@ -29,7 +29,7 @@ class QueueAdmin(ReadOnlyAdmin):
 
 class PlayerChoice(forms.ModelChoiceField[Player]):
     def label_from_instance(self, player: Player) -> str:
-        career = player.last_season and f"{player.first_season}–{player.last_season}"
+        career = f"{player.first_season}–{player.last_season}" if player.last_season else ""
         facts = ", ".join(filter(None, (player.country, career, f"id {player.public_id}")))
         return f"{player.name} ({facts})"
 

@@ -9,14 +9,14 @@ from django.utils import timezone
 from predictability.db.locks import exclusive
 from predictability.errors import UserError
 from predictability.models.fixtures import FeedRequest
-from predictability.pipeline.publish import publish
+from predictability.pipeline.publish import NO_RATINGS, publish
 from predictability.progress import Progress, silent
 from predictability.queries.matchup import has_ratings
+from predictability.queries.stored import tours_with_results
 from predictability.record.announcements import Announcement
 from predictability.record.reports import Report
 from predictability.sources import fixtures_feed
 from predictability.sources.fixtures_feed import Throttled
-from predictability.tennis import Tour
 
 # Counted over any such span, so that it does not matter when the feed's own day begins.
 QUOTAS = {timedelta(minutes=1): 30, timedelta(days=1): 100}
@@ -31,7 +31,10 @@ def poll_feed(progress: Progress = silent) -> Report:
     client = fixtures_feed.connect(settings.LIVETENNISAPI_KEY, settings.LIVETENNISAPI_URL)
     with exclusive("feed"), client:
         try:
-            for tour in filter(has_ratings, Tour.values()):
+            for tour in tours_with_results(None, None):
+                if not has_ratings(tour):
+                    report.problems.append(NO_RATINGS.format(tour.upper()))
+                    continue
                 progress(f"Fetching {tour.upper()} fixtures", 0)
                 for fixture in fixtures_feed.upcoming(client, tour, _spend_request, report):
                     found.append(fixture)

@@ -25,6 +25,10 @@ from predictability.sources.fixtures import SET_ASIDE, read_fixtures
 from predictability.tennis import Tour
 
 TOO_LATE = "too late"
+NO_RATINGS = (
+    "No {} fixture was published, because that tour has no ratings. "
+    "Import or correct its results, and recompute first."
+)
 FURTHEST_AHEAD = timedelta(days=366)
 
 
@@ -61,10 +65,7 @@ def publish(
             continue
         if not has_ratings(tour):
             if theirs:
-                report.problems.append(
-                    f"No {tour.upper()} fixture was published, because that tour has no ratings. "
-                    "Import or correct its results, and recompute first."
-                )
+                report.problems.append(NO_RATINGS.format(tour.upper()))
             continue
         progress(f"Publishing {tour.upper()} fixtures", done / len(Tour))
         with exclusive(tour), writing(at) as now:

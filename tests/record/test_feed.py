@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from predictability.errors import UserError
 from predictability.models.fixtures import FeedRequest
+from predictability.models.ratings import RatingSet
 from predictability.models.record import Entry
 from predictability.pipeline.poll_feed import poll_feed
 from tests.record.helpers import ANA, BEA, CAT, DEE, text_of
@@ -137,3 +138,9 @@ def test_a_broken_reply_is_a_failure_and_not_an_empty_day(feed, status, body):
     feed.replies[1] = status, body, {}
     assert poll_feed().refused
     assert len(feed.asked) == 1
+
+
+def test_a_tour_that_has_lost_its_ratings_fails_the_poll_and_spends_no_quota(feed):
+    RatingSet.objects.all().delete()
+    assert "that tour has no ratings" in poll_feed().problems[0]
+    assert feed.asked == []
