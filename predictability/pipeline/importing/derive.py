@@ -24,7 +24,7 @@ from predictability.pipeline.importing.credit_rows import MENTION, Credits, cred
 from predictability.pipeline.importing.identify_players import People, identify_players
 from predictability.pipeline.importing.report import FileReport, Report
 from predictability.pipeline.importing.save_players import save_players, save_questions
-from predictability.pipeline.importing.save_season import SavedSeason, save_season
+from predictability.pipeline.importing.save_season import SavedSeason, as_matches, save_season
 from predictability.pipeline.importing.store_files import no_file
 from predictability.progress import Progress
 
@@ -52,8 +52,13 @@ class _Inputs:
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
-    def choose(self) -> Choice:
-        return choose_matches(self.season, self.files or [no_file()], self.credited)
+    def choose(
+        self, players: Mapping[str, int]
+    ) -> tuple[Choice, dict[Correction, int | str], pl.DataFrame]:
+        """All the work that needs no database."""
+        choice = choose_matches(self.season, self.files or [no_file()], self.credited)
+        found = correct(choice, self.corrections, players)
+        return choice, found, as_matches(choice)
 
 
 def derive(
@@ -73,11 +78,11 @@ def derive(
 
     stale = _stale_seasons(tour, files, corrections, credited, arrivals)
     changed = players.changed
-    for done, (inputs, choosing) in enumerate(ahead(_Inputs.choose, stale, threads=1, lead=1)):
+    choices = ahead(lambda inputs: inputs.choose(players.by_ref), stale, threads=1)
+    for done, (inputs, choosing) in enumerate(choices):
         progress(f"Saving {tour.upper()} {inputs.season}", 0.1 + 0.9 * done / len(stale))
-        choice = choosing.result()
-        found = correct(choice, inputs.corrections, players.by_ref)
-        saved = save_season(tour, inputs.season, choice, report)
+        choice, found, matches = choosing.result()
+        saved = save_season(tour, inputs.season, choice, matches, report)
         _record_corrections(inputs.corrections, found, saved)
         _account(choice, saved, arrivals)
         if saved.changed:

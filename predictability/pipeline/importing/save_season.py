@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
+from django.db import connection
+from django.utils import timezone
 from polars import col
 
-from predictability.db.bulk import fetch_frame, insert_rows
+from predictability.db.bulk import fetch_frame, insert_frame, insert_rows
 from predictability.models.matches import Event, Match
 from predictability.models.players import Player
 from predictability.pipeline.importing import link_events, write_rows
@@ -66,11 +68,15 @@ class SavedSeason:
     changed: bool
 
 
-def save_season(tour: str, season: int, choice: Choice, report: Report) -> SavedSeason:
-    used = set(choice.rows["event_key"].unique())
+def save_season(
+    tour: str, season: int, choice: Choice, matches: pl.DataFrame, report: Report
+) -> SavedSeason:
+    """`matches` are the choice's rows, from `as_matches`."""
+    used = set(matches["event_key"].unique())
     events = [event for key, event in choice.events.items() if key in used]
     event_ids, unused_events, events_changed = _save_events(tour, season, events)
-    new = _as_matches(choice, event_ids)
+    new = matches.with_columns(event_id=cells.looked_up(matches["event_key"], event_ids, pl.Int64))
+    new = new.sort("event_id", "round_order", "day", *PAIR, "score")
     old = fetch_frame(Match.objects.filter(tour=tour, season=season), {"id": pl.Int64} | COLUMNS)
     old = _with_pair(link_events.with_sets(old.rename({"id": "row"}).sort("row")))
     pairs = pair_off(new, old, ((keys, ALWAYS) for keys in SAME_MATCH))
@@ -92,8 +98,8 @@ def save_season(tour: str, season: int, choice: Choice, report: Report) -> Saved
 
     write_rows.delete_rows(Match, removed["row"])
     write_rows.update_rows(Match, list(COLUMNS), changed.select(*COLUMNS, "row_right").iter_rows())
-    fresh = added.select(*COLUMNS, tour=pl.lit(tour), season=pl.lit(season))
-    write_rows.insert_matches(fresh)
+    now = str(connection.ops.adapt_datetimefield_value(timezone.now()))
+    insert_frame(Match, added.select(*COLUMNS), tour=tour, season=season, first_seen=now)
     write_rows.delete_unused(Event, unused_events)
     anything = events_changed or bool(len(added) or len(changed) or len(removed))
     return SavedSeason(both, event_ids, anything)
@@ -104,15 +110,15 @@ def _with_pair(matches: pl.DataFrame) -> pl.DataFrame:
     return matches.with_columns(low=pl.min_horizontal(players), high=pl.max_horizontal(players))
 
 
-def _as_matches(choice: Choice, event_ids: dict[str, int]) -> pl.DataFrame:
+def as_matches(choice: Choice) -> pl.DataFrame:
+    """The rows in a match's columns, with `event_key` for `event_id`. It needs no database."""
     rows = choice.rows
     scores = [(text, *parse_score(text)) for text in rows["score"].unique()]
     parsed = pl.DataFrame(scores, schema=PARSED, orient="row")
     on_tour = [key for key, event in choice.events.items() if event.level in TOUR_LEVELS]
-    rows = rows.with_columns(event_id=cells.looked_up(rows["event_key"], event_ids, pl.Int64))
     rows = rows.drop("sets").join(parsed, on="score")
     # An unfinished match cannot prove its length, so it takes that of its round.
-    usual = col("proven_best_of").max().over("event_id", "round")
+    usual = col("proven_best_of").max().over("event_key", "round")
     stated = pl.when(col("best_of").is_in([1, 3, 5])).then("best_of")
     matches = rows.with_columns(
         best_of=pl.coalesce("proven_best_of", stated, usual, 3),
@@ -122,8 +128,9 @@ def _as_matches(choice: Choice, event_ids: dict[str, int]) -> pl.DataFrame:
         & (col("round_order") >= MAIN_DRAW)
         & col("event_key").is_in(on_tour),
     )
-    wanted = matches.select("row", "file", "carried", "sets", *COLUMNS).cast(pl.Schema(COLUMNS))
-    return _with_pair(wanted).sort("event_id", "round_order", "day", *PAIR, "score")
+    own = pl.Schema({name: dtype for name, dtype in COLUMNS.items() if name != "event_id"})
+    wanted = matches.select("row", "file", "carried", "sets", "event_key", *own).cast(own)
+    return _with_pair(wanted)
 
 
 def _save_events(

@@ -4,44 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-import polars as pl
 from django.db import connection
 from django.db.models import ForeignObjectRel, Model
 
-from predictability.db.bulk import insert_frame
-from predictability.models.matches import Match
 from predictability.sources.names import name_words
 
 BATCH = 5_000
-
-
-def insert_matches(frame: pl.DataFrame) -> None:
-    """Insert many matches, most of which lack statistics or rankings.
-
-    Python's SQLite driver is slow to pass a null or a bool, so empty columns are left out. Rows go
-    through a bare table, from which one statement fills the indexes while other threads run.
-    """
-    if connection.vendor != "sqlite":
-        insert_frame(Match, frame)
-        return
-    frame = frame.cast({pl.Boolean: pl.Int8, pl.Date: pl.String})
-    with connection.cursor() as cursor:
-        cursor.execute(f"CREATE TEMP TABLE IF NOT EXISTS staged ({_listed(frame.columns)})")
-        gaps = pl.col("winner_serve_points", "winner_rank", "loser_rank").is_null()
-        for _, group in frame.group_by(gaps, maintain_order=True):
-            filled = {c.name: c.to_list() for c in group if c.null_count() < len(group)}
-            marks = ", ".join(["%s"] * len(filled))
-            cursor.executemany(
-                f"INSERT INTO staged ({_listed(filled)}) VALUES ({marks})",
-                list(zip(*filled.values(), strict=True)),
-            )
-        table = _listed([Match._meta.db_table])
-        cursor.execute(f"INSERT INTO {table} ({_listed(frame.columns)}) SELECT * FROM staged")
-        cursor.execute("DELETE FROM staged")
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(map(connection.ops.quote_name, names))
 
 
 def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
