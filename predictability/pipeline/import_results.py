@@ -152,7 +152,7 @@ def _read(file: File, tour: Tour | None, stored: Stored) -> Incoming | FileRepor
     digest = store_files.digest_of(data)
     for its_tour, rows in stored.get((known.slot, digest), {}).items():
         if its_tour == (known.tour or tour or its_tour):
-            return FileReport(name, "the same file as last time", Counter({UNCHANGED: rows}))
+            return FileReport(name, ["the same file as last time"], Counter({UNCHANGED: rows}))
     return store_files.prepare(name, digest, read_results(name, data, tour))
 
 

@@ -16,7 +16,7 @@ from predictability.sources.tables import Table
 
 THOUSANDS = r"^\d{1,3}([,.'\s]\d{3})+([.,]0{1,2})?$"
 DAY_AND_MONTH = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d{2})(?!\d)")
-COMPACT_DATE = re.compile(r"(\d\d)[,.'\s]?(\d{3})[,.'\s]?(\d{3})(?:[.,]0+)?")
+COMPACT_DATE = re.compile(r"(1[89]|20)[,.'\s]?(\d{3})[,.'\s]?(\d{3})(?:[.,]0+)?")
 SERIAL_DATE = re.compile(r"[2-6]\d{4}([.,]\d+)?")
 SERIAL_EPOCH = datetime.fromisoformat("1899-12-30")
 
@@ -121,6 +121,10 @@ def _moment(text: str, day_first: bool) -> date | datetime | None:
         seconds = round(float(text.replace(",", ".")) * 86_400)
         moment = SERIAL_EPOCH + timedelta(seconds=seconds)
         return moment if serial[1] and seconds % 86_400 else moment.date()
+    if re.fullmatch(r"\d{6}", text):
+        return None  # Nothing says whether the day or the year comes first.
+    # The parser takes UTC+2 to be two hours behind, as POSIX does.
+    text = re.sub(r"(?i)(?:UTC|GMT) ?(?=[-+]\d)", "", text)
     year_first = bool(re.match(r"\d{4}", text))
     try:
         # The parser fills gaps from a default, so two defaults show what the text leaves out.

@@ -12,12 +12,6 @@ from rapidfuzz import fuzz, process
 WORD = re.compile("[a-z0-9]+")
 PLACEHOLDER_WORD = re.compile(r"(unknown|qualifier|bye|tb[acd]|lucky|loser|alternate|[uxq])?\d*")
 SEEDING = re.compile(r"[(\[](\d{1,2}|Q|WC|LL|PR|SE|ALT)[)\]]")
-GARBLED = re.compile(
-    r"[a-zA-Z][³¹¼¾¿Ÿ]|[£¯][a-z]|[ÂÃÄÅ][^\w -~]|[À-ÿ]{4}"
-    r"|[a-z][\u0430-\u044f]|[\u0430-\u044f][a-z]"  # Latin and Cyrillic letters in one word
-    r"|iæ\b|ø[áéíý]|ñ[cs]|[a-z][ìù][a-z]|[èÈ][aáeiíkoš]"
-)
-"""Spellings that only the wrong code page gives: `Micha³`, `Petroviæ`, `Dvoøák`, `Kuèera`."""
 CAREER_GAP = 8
 """Seasons without a match after which a name is taken to be somebody else's."""
 

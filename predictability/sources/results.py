@@ -18,7 +18,7 @@ from predictability.sources.codes import (
     tour_code,
 )
 from predictability.sources.editions import editions
-from predictability.sources.names import GARBLED, is_placeholder, plain_name
+from predictability.sources.names import is_placeholder, plain_name
 from predictability.sources.providers import PART_LEVELS, FileName, Provider, Role, read_name
 from predictability.sources.seasons import season_span
 from predictability.sources.tables import MissingColumns, Table, read_table
@@ -77,6 +77,7 @@ class Results:
     rows: pl.DataFrame
     skipped: list[tuple[int, str]]
     set_aside: list[tuple[int, str]]
+    encoding: str
 
 
 def read_results(file_name: str, data: bytes, tour: Tour | None = None) -> Results:
@@ -91,7 +92,6 @@ def read_results(file_name: str, data: bytes, tour: Tour | None = None) -> Resul
             if telling & error.headings:
                 raise OtherKind(kind) from error
         raise UserError(f"{error} Results need: {', '.join(REQUIRED)}.") from error
-    _check_spelling(table)
     provider = _provider(name, table)
     role = name.role if provider is name.provider else Role.LOOSE
     tour = _tour(name, table, role, tour)
@@ -100,19 +100,8 @@ def read_results(file_name: str, data: bytes, tour: Tour | None = None) -> Resul
     rows = rows.with_columns(fault=_fault())
     faults = rows.select("line", "fault").drop_nulls().rows()
     usable = rows.filter(col("fault").is_null()).drop("fault", "^.*_is_nobody$")
-    return Results(name, tour, provider, role, usable, table.skipped, table.damaged + faults)
-
-
-def _check_spelling(table: Table) -> None:
-    """Bytes do not say which code page they are in, but a name that nobody bears does."""
-    if table.is_unicode:
-        return
-    for line, *names in table.rows.select("line", *SIDES, "event").fill_null("").iter_rows():
-        if garbled := next(filter(GARBLED.search, names), None):
-            raise UserError(
-                f"{table.name}, line {line}: a name reads as {garbled!r}, so the file's encoding "
-                "cannot be told. Save it as CSV in UTF-8, or as .xlsx."
-            )
+    set_aside = table.damaged + faults
+    return Results(name, tour, provider, role, usable, table.skipped, set_aside, table.encoding)
 
 
 def _provider(name: FileName, table: Table) -> Provider:

@@ -32,9 +32,8 @@ Label = TypeVar("Label")
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 50
 MAX_COLUMNS = 1_000
-# Among all code pages, a few accented names are too little to go on: Muñoz comes out as Muńoz.
-# For the same reason, valid UTF-8 is preferred to whatever scores best.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+CODE_PAGE = "cp1252"  # Only one: with a choice, a few accents make Muñoz come out as Muńoz.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", CODE_PAGE]
 GRID = pl.Schema({"line": pl.Int32(), "cells": pl.List(pl.String)})
 
 EMPTY_ROW = "empty row"
@@ -61,7 +60,7 @@ class Table:
     """The line and reason of each row that holds no data."""
     damaged: list[tuple[int, str]]
     """The line and reason of each row that holds data and cannot be trusted."""
-    is_unicode: bool
+    encoding: str
 
 
 def heading(text: str) -> str:
@@ -74,11 +73,10 @@ def read_table(file: File, columns: Columns, required: Sequence[str]) -> Table:
     name, data = files.name_of(file), files.content_of(file)
     layout = _Layout(name, columns, required)
     if data.startswith(b"PK\x03\x04"):
-        return layout.table(_workbook_grid(data, layout), ends_cleanly=True, is_unicode=True)
+        return layout.table(_workbook_grid(data, layout), ends_cleanly=True, encoding="utf_8")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{name} is an old or encrypted workbook. Save it as .xlsx or CSV.")
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf).best()
     if decoded is None:
         raise UserError(f"{name} is not text in a known encoding. Save it as CSV in UTF-8.")
     text = str(decoded)
@@ -92,7 +90,7 @@ def read_table(file: File, columns: Columns, required: Sequence[str]) -> Table:
         grid = _text_grid(text, layout)
     except csv.Error as error:
         raise UserError(f"{name} cannot be read as CSV: {error}.") from error
-    return layout.table(grid, text.endswith("\n"), decoded.encoding.startswith("utf"))
+    return layout.table(grid, text.endswith("\n"), decoded.encoding)
 
 
 @dataclass(frozen=True)
@@ -146,7 +144,7 @@ class _Layout:
             if headings.count(headings[place]) > 1:
                 raise UserError(f"{self.name} has two columns headed {header[place]!r}.")
 
-    def table(self, grid: pl.DataFrame, ends_cleanly: bool, is_unicode: bool) -> Table:
+    def table(self, grid: pl.DataFrame, ends_cleanly: bool, encoding: str) -> Table:
         header_line, header = self.header(grid)
         self.check(header_line, header)
         places = self.positions(header)
@@ -154,9 +152,9 @@ class _Layout:
         grid = grid.slice(grid["line"].search_sorted(header_line, side="right"))
         rows = grid.select(
             "line",
-            *(_trimmed(cells.get(at, null_on_oob=True)).alias(c) for c, at in places.items()),
             _width=cells.len(),
-        )
+            **{c: cells.get(at, null_on_oob=True).str.strip_chars() for c, at in places.items()},
+        ).with_columns(pl.col(*places).replace("", None))
         wide = grid.filter(cells.len() > len(header))
         extra = wide.filter(cells.slice(len(header)).list.join("").str.strip_chars() != "")
         filled = pl.any_horizontal(pl.col(*places).is_not_null())
@@ -189,13 +187,8 @@ class _Layout:
             headings=frozenset(map(heading, header)),
             skipped=[fault for fault in faults if fault[1] in (EMPTY_ROW, REPEATED_HEADER)],
             damaged=[fault for fault in faults if fault[1] in (CUT_SHORT, EXTRA_CELLS)],
-            is_unicode=is_unicode,
+            encoding=encoding,
         )
-
-
-def _trimmed(cell: pl.Expr) -> pl.Expr:
-    text = cell.str.strip_chars()
-    return pl.when(text != "").then(text)
 
 
 def _records(lines: Iterable[str], separator: str) -> "Reader":
@@ -213,7 +206,7 @@ def _text_grid(text: str, layout: _Layout) -> pl.DataFrame:
         for separator in SEPARATORS
         for cells in _records([line[:10_000]], separator)
     ) or (",", [])
-    if text.count(separator) > files.MAX_CELLS:
+    if len(text) > files.MAX_CELLS and text.count(separator) > files.MAX_CELLS:
         raise too_large(layout.name, f"{files.MAX_CELLS:,} cells")
     if '"' not in text:
         split = pl.DataFrame({"cells": pl.Series(lines).str.split(separator)})

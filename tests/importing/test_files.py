@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import zipfile
 from datetime import date, timedelta
 from itertools import combinations
@@ -85,7 +84,7 @@ def test_a_file_as_people_save_it_gives_the_same_rows(form):
         ("Søren Hélène", "cp1252"),
         ("Iñigo Røa Forlì", "cp1252"),
         ("Å. Lebœuf Jääskeläinen", "cp1252"),
-        ("Иван Лесов", "cp1251"),
+        ("Иван Лесов", "utf-16"),
     ],
 )
 def test_names_keep_their_letters(name, encoding):
@@ -93,23 +92,11 @@ def test_names_keep_their_letters(name, encoding):
     assert read_results("atp.csv", data.encode(encoding)).rows["winner_name"].item() == name
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("Jiří Dvořák", "cp1250"),
-        ("Petr Kučera", "cp1250"),
-        ("Michał Nowak", "cp1250"),
-        ("Ana Petrović", "cp1250"),
-    ],
-)
-def test_a_name_in_another_code_page_is_never_imported_misspelled(db, name, encoding):
-    data = table([row(), row(name, winner_id="7")]).encode(encoding)
-    (message,) = load(data, NAME).refused
-    assert re.match(rf"{NAME}, line 3: a name reads as .* Save it as CSV in UTF-8", message)
-
-
-def test_a_stray_byte_does_not_garble_the_names_of_a_utf_8_file(db):
-    assert "'JoÃ£o MuÃ±oz'" in load(CLEAN.encode() + b"caf\xe9\n", NAME).refused[0]
+def test_a_file_in_a_code_page_says_so_and_its_names_are_mended_by_saving_it_as_utf_8(db):
+    text = table([row("Jiří Dvořák", winner_id="7")])
+    assert "save it as UTF-8" in load(text.encode("cp1250"), NAME).lines()[0]
+    assert "UTF-8" not in load(text, NAME).lines()[0]
+    assert Match.objects.get().winner.name == "Jiří Dvořák"
 
 
 def expanding_workbook():

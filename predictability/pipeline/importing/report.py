@@ -41,7 +41,7 @@ class Lines(defaultdict[str, list[int]]):
 @dataclass
 class FileReport:
     name: str
-    note: str = ""
+    notes: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     skipped: Lines = field(default_factory=Lines)
     """Rows that add nothing, such as duplicates."""
@@ -56,8 +56,8 @@ class FileReport:
         parts = {what: self.counts[what] for what in (ADDED, CHANGED, UNCHANGED)}
         parts |= {"skipped": self.skipped.total, "set aside": self.set_aside.total}
         tally = "".join(f", {count:,} {what}" for what, count in parts.items() if count)
-        note = f" ({self.note})" if self.note else ""
-        yield f"{self.name}: {counted(self.rows, 'row')}{tally}{note}"
+        notes = "".join(f" ({note})" for note in self.notes)
+        yield f"{self.name}: {counted(self.rows, 'row')}{tally}{notes}"
         yield from self.skipped.describe("skipped", MOST_SKIPPED_LISTED)
         yield from self.set_aside.describe("set aside", MOST_SET_ASIDE_LISTED)
 

@@ -17,7 +17,7 @@ from predictability.sources import cells
 from predictability.sources.names import name_key
 from predictability.sources.providers import Provider, Role
 from predictability.sources.results import SIDES, Results
-from predictability.sources.tables import CUT_SHORT
+from predictability.sources.tables import CODE_PAGE, CUT_SHORT
 
 FORMAT = 1
 """Of the stored columns. A release that changes them must still read the earlier formats."""
@@ -34,6 +34,7 @@ STORED: dict[str, Any] = {
     **dict.fromkeys(("indoor", "carried"), pl.Boolean),
     **{f"{side}_{name}": dtype for side in SIDES for name, dtype in OF_A_SIDE.items()},
 }
+NOT_UNICODE = "read as Windows Western: if names look wrong, save it as UTF-8 and import it again"
 READER = b"2"
 """Raise this when the same bytes would give other rows, so that files are read again."""
 
@@ -67,7 +68,7 @@ def no_file() -> ResultsFile:
 
 
 def prepare(name: str, digest: str, results: Results) -> Incoming:
-    report = FileReport(name)
+    report = FileReport(name, [NOT_UNICODE] if results.encoding == CODE_PAGE else [])
     report.skipped.add(results.skipped)
     report.set_aside.add(results.set_aside)
     file = ResultsFile(
@@ -101,7 +102,7 @@ def store(incoming: Incoming, force: bool) -> bool:
     copies = siblings.filter(content_digest=file.content_digest).defer("rows")
     if earlier is None and file.role == Role.LOOSE and (original := copies.first()):
         incoming.report.counts[UNCHANGED] = file.row_count - incoming.report.rows
-        incoming.report.note = f"the same results as {original.name}"
+        incoming.report.notes.append(f"the same results as {original.name}")
         return False
     if earlier is not None:
         file.pk = earlier.pk
@@ -146,7 +147,7 @@ def _revise(incoming: Incoming, old: pl.DataFrame, force: bool) -> None:
             )
     carried = old.filter(carry).drop("missing").with_columns(carried=True)
     if len(carried):
-        incoming.report.note = f"{len(carried):,} matches that it listed earlier are kept"
+        incoming.report.notes.append(f"{len(carried):,} matches that it listed earlier are kept")
         _fill(file, pl.concat([new, carried]))
 
 
