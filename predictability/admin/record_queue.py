@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -11,13 +12,15 @@ from django.utils.html import format_html_join
 
 from predictability import runs
 from predictability.admin.read_only import ReadOnlyAdmin
-from predictability.models.fixtures import FixtureName, WaitingFixture
+from predictability.models.fixtures import FixtureName, FixtureNameQuerySet, WaitingFixture
 from predictability.models.matches import Match
 from predictability.models.players import Player
 from predictability.models.record import Grade, Ruling
 from predictability.queries.names import resolver
+from predictability.queries.namesakes import bearers_who_played
 from predictability.record.entries import NOTE_LENGTH, Status
 from predictability.record.events import REACH
+from predictability.wording import counted
 
 
 class QueueAdmin(ReadOnlyAdmin):
@@ -73,6 +76,21 @@ class FixtureNameAdmin(QueueAdmin):
     fields = ["name", "tour", "scope", "suggested", "player", "newcomer"]
     readonly_fields = ["name", "tour", "scope"]
     autocomplete_fields = ["player"]
+    actions = ["settle_by_results"]
+
+    @admin.action(description="Choose the player who played that match", permissions=["change"])
+    @transaction.atomic
+    def settle_by_results(self, request: HttpRequest, names: FixtureNameQuerySet) -> None:
+        waiting = list(names.waiting())
+        settled = dict(bearers_who_played(waiting))
+        for name, player in settled.items():
+            name.player_id = player
+        FixtureName.objects.bulk_update(settled, ["player"])
+        for tour in {name.tour for name in settled}:
+            runs.queue("recompute", {"tour": tour}, request.user)
+        self.message_user(
+            request, f"The results settled {len(settled):,} of {counted(len(waiting), 'name')}."
+        )
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """A name that is still needed comes back by itself."""

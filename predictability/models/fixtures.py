@@ -1,5 +1,7 @@
 """Fixtures on their way into the record: names that wait for staff, and the feed's quota."""
 
+from datetime import date
+
 from django.db import models
 
 from predictability.models.players import Player
@@ -37,6 +39,10 @@ class FixtureName(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @staticmethod
+    def scope_of(event: str, day: date) -> str:
+        return f"{event} {day.year}"
 
 
 class WaitingFixture(models.Model):

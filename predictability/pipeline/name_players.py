@@ -26,7 +26,7 @@ class Roster:
         self._resolved: set[tuple[str, str]] = set()
 
     def find(self, name: str, event: str, day: date) -> Named:
-        key = name, f"{event} {day.year}"
+        key = name, FixtureName.scope_of(event, day)
         if key not in self._found:
             self._found[key] = self._find(*key, day.year)
         return self._found[key]

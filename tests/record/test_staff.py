@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import Group, User
@@ -11,7 +13,18 @@ from predictability.models.tokens import ApiToken
 from predictability.runs.execution import execute
 from tests import factories
 from tests.ops.stack import OPERATIONS
-from tests.record.helpers import ANA, BEA, FIXTURE, PREDICTION, announce, bring, statuses, table
+from tests.record.helpers import (
+    ANA,
+    BEA,
+    CAT,
+    DEE,
+    FIXTURE,
+    PREDICTION,
+    announce,
+    bring,
+    statuses,
+    table,
+)
 
 pytestmark = pytest.mark.usefixtures("ratings")
 ADMIN = "/admin/predictability/"
@@ -96,6 +109,26 @@ def test_an_entry_that_a_name_keeps_from_joining_leads_to_that_name_and_its_bear
     choices = operator.get(name).text
     assert f"{ANA} (2019–2021, id 77)" in choices
     assert "Anna Corvetti" not in choices
+
+
+def test_staff_settle_namesakes_in_bulk_only_where_one_of_them_played_the_match(operator):
+    factories.match(BEA, "Alba Corvetti")
+    factories.match(ANA, CAT, round="R16")
+    lake = factories.event("Lake Open", date(2024, 2, 5))
+    for round_code, corvetti in (("R32", ANA), ("R16", "Alba Corvetti")):
+        factories.match(DEE, corvetti, lake, round_code)
+    earlier = {"event": lake.name, "starts_at": "2024-02-06", "published_at": "2024-02-01"}
+    bring({"player1": "Corvetti A."}, earlier | {"player1": DEE, "player2": "Corvetti A."})
+    work()
+    assert statuses() == ["pending", "unmatched"]
+    chosen = {"_selected_action": list(FixtureName.objects.values_list("pk", flat=True))}
+    reply = operator.post(
+        f"{ADMIN}fixturename/", chosen | {"action": "settle_by_results"}, follow=True
+    )
+    assert "settled 1 of 2 names" in reply.text
+    work()
+    assert statuses() == ["scored", "unmatched"]
+    assert Grade.objects.get(pk=1).player1.name == "Alba Corvetti"
 
 
 def test_staff_join_or_void_what_did_not_join_and_can_take_it_back(operator):
