@@ -7,8 +7,10 @@ of matches the tallies are sums, so their order does not matter. Nothing here is
 from math import exp, log
 
 from predictability.forecast.records import (
+    CARPET,
     CHALLENGER,
     COMPLETED,
+    HARD,
     ITF,
     QUALIFIER,
     QUALIFYING,
@@ -22,13 +24,14 @@ from predictability.forecast.records import (
     Record,
     Records,
 )
-from predictability.forecast.regions import REGION_OF
+from predictability.forecast.regions import EUROPE, REGION_OF
 from predictability.tennis import MAIN_DRAW
 
 UNRANKED = 1800.0
 RANK_LASTS_DAYS = 365
 USUAL_SERVE = 0.6  # share of serve points won, until the data says otherwise
 SPEED_UNIT = 0.015
+DAYS_A_YEAR = 365.2425
 
 
 def clip(value: float, low: float, high: float) -> float:
@@ -73,6 +76,10 @@ def describe(match: Record, world: Record, venue: Record) -> None:
     match.speed = clip(excess / SPEED_UNIT, -3.0, 3.0)
     match.serve_norm = (world.won[surface] + 100 * USUAL_SERVE) / (world.served[surface] + 100)
     match.region = REGION_OF[venue.host]
+    # Most files do not say. In Europe the tour is under a roof in February and from October.
+    day_of_year = match.start % DAYS_A_YEAR
+    wintry = match.region == EUROPE and (25 < day_of_year < 60 or 275 < day_of_year < 350)
+    match.indoors = surface == CARPET or (surface == HARD and wintry)
     match.blind = missing(world, CHALLENGER)
     match.rankless = clip(1 - 1.25 * (world.ranked + 1) / (world.seen[TOUR] + 1), 0.0, 1.0)
 
@@ -84,7 +91,7 @@ def describe_side(
     side.fresh = career.event == 0
     side.entering = career.event != match.event
     if side.entering:
-        arrive(match, side, career, world, venue)
+        arrive(match, side, career, world)
     side.arrival = career.arrival
     if side.entry:
         career.entry = side.entry
@@ -102,6 +109,7 @@ def describe_side(
     career.region = match.region
     side.serve = career.serve / (career.serve_weight + 400)
     side.returns = career.returns / (career.return_weight + 400)
+    side.streak, side.record = career.streak, career.record
     side.played = career.played
     side.last_games = career.last_games
     side.event_games = career.event_games
@@ -112,7 +120,7 @@ def describe_side(
     side.clutch = career.clutch / (career.clutch_weight + 60)
 
 
-def arrive(match: Record, side: Record, career: Record, world: Record, venue: Record) -> None:
+def arrive(match: Record, side: Record, career: Record, world: Record) -> None:
     arrival = career.arrival
     # The clock stands still while the whole tour rests.
     clock = world.clock + min(match.start - world.tour_day, 7)
@@ -144,12 +152,14 @@ def arrive(match: Record, side: Record, career: Record, world: Record, venue: Re
     if side.row_age > 0:
         career.born = match.start - 365.25 * float(side.row_age)
     career.recent = float(career.recent) * exp(-days / 60)
+    career.streak *= exp(-float(career.played) / 6)
+    career.record *= exp(-float(career.played) / 45)
     keep = exp(-days / 730)
     career.on_tour = float(career.on_tour) * keep
     for surface in range(5):
         career.on_surface[surface] = float(career.on_surface[surface]) * keep
     career.event, career.start, career.clock = match.event, match.start, clock
-    career.place, career.level, career.surface = venue.key, match.level, match.surface
+    career.place, career.level, career.surface = match.place, match.level, match.surface
     career.hurt = career.beaten = False
     career.played = career.last_games = career.event_games = career.entry = 0
 
@@ -180,6 +190,8 @@ def remember_side(
         career.beaten = True
         career.hurt |= match.outcome == RETIRED or match.outcome == WALKOVER
     if match.outcome != WALKOVER:
+        career.streak += -1 if lost else 1
+        career.record += -1 if lost else 1
         career.played += 1
         career.recent += 1
         career.career += 1

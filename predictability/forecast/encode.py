@@ -15,6 +15,7 @@ from predictability.forecast.records import (
     LEVELS,
     MATCH,
     OUTCOMES,
+    ROUNDS_A_DAY,
     SURFACES,
     VENUE,
     WORLD,
@@ -42,6 +43,7 @@ MATCH_COLUMNS: dict[str, Any] = {
     "round_order": pl.Int32,
     "day": pl.Date,
     "surface": pl.String,
+    "score": pl.String,
     "best_of": pl.Int32,
     "outcome": pl.String,
     "counted": pl.Boolean,
@@ -89,7 +91,7 @@ def in_order_of_play(rows: pl.DataFrame) -> pl.DataFrame:
     return (
         rows.with_columns(day=day)
         .sort("day", "round_order", "key", both("rank"), both("age"), "surface")
-        .with_columns(batch=pl.col("day").cast(pl.Int32) * 32 + round_order)
+        .with_columns(batch=pl.col("day").cast(pl.Int32) * ROUNDS_A_DAY + round_order)
     )
 
 
@@ -104,13 +106,13 @@ def coded_by(column: pl.Series, code: Any) -> NDArray[np.int64]:
 def seat(table: Records, keys: NDArray[np.int64], season: int) -> tuple[Records, NDArray[np.intp]]:
     """Find each key's slot in a table, using free slots and then new ones for the rest."""
     wanted, inverse = np.unique(keys, return_inverse=True)
-    new = np.setdiff1d(wanted, table.key)
-    shortfall = len(new) - int(np.count_nonzero(table.key == 0))
-    table = grown(table, len(table) + shortfall)
-    table.key[np.flatnonzero(table.key == 0)[: len(new)]] = new
-    order = np.argsort(table.key)
-    slots = order[np.searchsorted(table.key[order], wanted)]
-    table.season[slots] = season
+    held = pl.Series(table.key).to_frame("key").with_row_index("slot")
+    found = pl.DataFrame({"key": wanted}).join(held, on="key", how="left", maintain_order="left")
+    new = found["slot"].is_null().to_numpy()
+    table = grown(table, np.count_nonzero(table.key) + new.sum())
+    slots = found["slot"].fill_null(0).to_numpy().astype(np.intp)
+    slots[new] = np.flatnonzero(table.key == 0)[: new.sum()]
+    table.key[slots], table.season[slots] = wanted, season
     return table, slots[inverse]
 
 
@@ -135,9 +137,9 @@ class Circuit:
         """Pack one season's rows, in order of play, and describe each match as it stood."""
         context.fade(self.world, self.careers, self.venues, self.ballots)
         matches = pack(rows)
-        venues = coded_by(rows["name"], venue_key)
+        venues = matches["place"]
         self.venues, matches["venue"] = seat(self.venues, venues, season)
-        players = np.concatenate([rows["winner_id"], rows["loser_id"]])
+        players = np.concatenate([matches.a.player, matches.b.player])
         self.careers, slots = seat(self.careers, players, season)
         matches.a.slot, matches.b.slot = np.split(slots, 2)
         ballots = [venues * COUNTRY_CODES + side.country for side in (matches.a, matches.b)]
@@ -166,7 +168,11 @@ def pack(rows: pl.DataFrame) -> Records:
     matches["surface"] = coded(rows["surface"], SURFACES)
     matches["outcome"] = coded(rows["outcome"], OUTCOMES)
     matches["level"] = coded(rows["level"], LEVELS)
+    matches["place"] = coded_by(rows["name"], venue_key)
+    first_set = rows["score"].str.extract_groups(r"^(?<winner>\d\d?)-(?<loser>\d\d?)")
     for side, prefix in ((matches.a, "winner"), (matches.b, "loser")):
+        side["player"] = rows[f"{prefix}_id"]
+        side["first_set"] = first_set.struct[prefix].cast(pl.Int8, strict=False).fill_null(0)
         side["entry"] = coded(rows[f"{prefix}_entry"].str.to_uppercase(), ENTRIES)
         side["country"] = coded_by(rows[f"{prefix}_country"], country_code)
         for name, column in (

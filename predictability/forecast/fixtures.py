@@ -3,12 +3,12 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
 
-from predictability.forecast import context, entrants, features, rating
+from predictability.forecast import context, entrants, features, rating, tallies
 from predictability.forecast.layer import probability
 from predictability.forecast.parameters import GUESSES, PARAMETERS
 from predictability.forecast.periods import period_of
@@ -24,7 +24,8 @@ from predictability.forecast.records import (
     SURFACES,
     Record,
     Records,
-    blank,
+    structure,
+    structures,
     venue_key,
 )
 from predictability.forecast.regions import COUNTRY_CODES
@@ -77,41 +78,26 @@ class Forecaster:
     """
 
     def __init__(self, state: bytes) -> None:
-        self.saved: dict[str, Any] = from_bytes(state)
-        self.season = int(self.saved["season"])
-        self.date = date.fromordinal(self.saved["world"][0].day)
+        saved = from_bytes(state)
+        self.season = int(saved["season"])
+        self.world = np.asarray(saved["world"])
+        self.date = date.fromordinal(self.world["day"][0])
+        self.venues, self.ballots = Table(saved["venues"]), Table(saved["ballots"])
+        self.tallies = Table(saved["tallies"])
+        self.versions = saved["versions"].tolist()
+        self.parameters = [structure(PARAMETERS)(*values) for values in saved["parameters"]]
+        self.coefficients = saved["coefficients"]
 
     def forecast(self, fixtures: Sequence[Fixture], players: Mapping[int, bytes]) -> list[Forecast]:
         """Price each fixture on its own: none affects another."""
-        matches, opinions = blank(MATCH, len(fixtures)), blank(OPINION, len(fixtures))
-        coefficients = np.empty((len(features.NAMES), len(fixtures)))
-        editions = []
-        for index, fixture in enumerate(fixtures):
-            day = fixture.day or date.fromordinal(self.date.toordinal() + 7)
-            # A season's first events start in the last days of December.
-            season = fixture.season or day.year + ((day.month, day.day) >= (12, 26))
-            edition = int(season > self.season)
-            self.assess(fixture, day, edition, players, matches[index], opinions[index])
-            period = period_of(matches["day"][index], season)
-            coefficients[:, index] = self.saved["coefficients"][edition, period]
-            editions.append(edition)
-        chances = probability(opinions["logit"], features.inputs(matches, opinions), coefficients)
-        return [
-            Forecast(
-                p_player1=chance,
-                model_version=str(self.saved["versions"][edition]),
-                rated1=fixture.player1 in players,
-                rated2=fixture.player2 in players,
-                ratings_date=self.date,
-            )
-            for fixture, chance, edition in zip(fixtures, chances.tolist(), editions, strict=True)
-        ]
+        return [self.price(fixture, players) for fixture in fixtures]
 
-    def assess(
-        self, fixture: Fixture, day: date, edition: int, players: Mapping[int, bytes],
-        match: Record, opinion: Record,
-    ) -> None:  # fmt: skip
-        careers, ratings = blank(CAREER, 2), blank(RATING, 2)
+    def price(self, fixture: Fixture, players: Mapping[int, bytes]) -> Forecast:
+        day = fixture.day or self.date + timedelta(7)
+        # A season's first events start in the last days of December.
+        season = fixture.season or day.year + ((day.month, day.day) >= (12, 26))
+        edition = int(season > self.season)
+        careers, ratings = np.zeros(2, CAREER), np.zeros(2, RATING)
         for index, player in enumerate((fixture.player1, fixture.player2)):
             if player is not None and player in players:
                 stored = players[player]
@@ -119,45 +105,68 @@ class Forecaster:
                 each = np.frombuffer(stored, RATING, offset=CAREER.itemsize)
                 ratings[index] = each[-1 if edition else 0]
 
+        match, opinion = self.describe(fixture, day, edition, careers), structure(OPINION)()
+        a, b = structures(ratings)
+        scratch: Any = [0.0] * COMPONENTS
+        rating.predict(self.parameters[edition], match, a, b, opinion, scratch, scratch.copy())
+        keys, loads = tallies.keys_and_loads(match)
+        before = self.tallies.look_up(keys)
+        if edition:
+            tallies.fade(before, self.season + 1)
+        inputs = features.inputs(match, opinion, tallies.leanings(before, loads))
+        coefficients = self.coefficients[edition, period_of(match.day, season)]
+        return Forecast(
+            p_player1=float(probability(opinion.logit, inputs, coefficients)),
+            model_version=self.versions[edition],
+            rated1=fixture.player1 in players,
+            rated2=fixture.player2 in players,
+            ratings_date=self.date,
+        )
+
+    def describe(self, fixture: Fixture, day: date, edition: int, careers: Records) -> Record:
+        """The match as the backtest would come to see it."""
+        match, pair = structure(MATCH)(), structures(careers)
         match.level = LEVELS[fixture.level]
         match.surface = SURFACES.get(fixture.surface, 0)
         match.round_order = ROUND_ORDER.get(fixture.round, MAIN_DRAW)
         match.five_sets = fixture.best_of == 5
         match.day = day.toordinal()
-        match.event, match.start, place = event_of(fixture, match, careers)
-        venues = look_up(self.saved["venues"], [place])
-        ballots = look_up(
-            self.saved["ballots"], place * COUNTRY_CODES + careers.country.astype(int)
-        )
-        world = self.saved["world"].copy()
+        match.event, match.start, match.place = event_of(fixture, match, pair)
+        worlds, venues = self.world.copy(), self.venues.look_up([match.place])
+        match.a.country, match.b.country = countries = [career.country for career in pair]
+        ballots = self.ballots.look_up(np.add(match.place * COUNTRY_CODES, countries))
         if edition:
-            context.fade(world, careers, venues, ballots)
+            context.fade(worlds, careers, venues, ballots)
 
-        context.describe(match, world[0], venues[0])
-        for index, (side, rank, points, entry) in enumerate(
-            (
-                (match.a, fixture.rank1, fixture.points1, fixture.entry1),
-                (match.b, fixture.rank2, fixture.points2, fixture.entry2),
-            )
+        (world,), (venue,) = structures(worlds), structures(venues)
+        context.describe(match, world, venue)
+        given = (
+            (match.a, fixture.player1, fixture.rank1, fixture.points1, fixture.entry1),
+            (match.b, fixture.player2, fixture.rank2, fixture.points2, fixture.entry2),
+        )
+        for (side, player, rank, points, entry), career, ballot in zip(
+            given, pair, structures(ballots), strict=True
         ):
-            side.row_rank, side.row_points = rank or 0, points or 0
+            side.player, side.row_rank, side.row_points = player or 0, rank or 0, points or 0
             side.entry = ENTRIES.get(entry.upper(), 0)
             if fixture.day:  # A match-up with no date is imaginary, and implies no draw.
                 ranks_given = bool(fixture.rank1 or fixture.rank2)
-                entrants.presume(match, side, careers[index], ranks_given=ranks_given)
-            context.describe_side(match, side, careers[index], world[0], venues[0], ballots[index])
-        parameters = self.saved["parameters"][edition].view(PARAMETERS, np.recarray)[0]
-        loads, gain = np.empty((2, COMPONENTS))
-        rating.predict(parameters, match, ratings[0], ratings[1], opinion, loads, gain)
+                entrants.presume(match, side, career, ranks_given=ranks_given)
+            context.describe_side(match, side, career, world, venue, ballot)
+        return match
 
 
-def look_up(table: Records, keys: Any) -> Records:
-    """Copies of the records with these keys, blank where there is none. `table` is sorted."""
-    found = blank(table.dtype, len(keys))
-    for index, slot in enumerate(np.searchsorted(table["key"], keys)):
-        if slot < len(table) and table["key"][slot] == keys[index]:
-            found[index] = table[slot]
-    return found
+class Table:
+    """Records in the order of their keys."""
+
+    def __init__(self, records: Records) -> None:
+        self.records = np.append(records, np.zeros(1, records.dtype))
+        self.keys = self.records["key"][:-1].copy()
+
+    def look_up(self, keys: Any) -> Records:
+        """Copies of the records with these keys, blank where there is none."""
+        slots = np.searchsorted(self.keys, keys)
+        return self.records[np.where(self.records["key"][slots] == keys, slots, -1)]
 
 
 def event_of(fixture: Fixture, match: Record, careers: Records) -> tuple[int, int, int]:
@@ -166,7 +175,7 @@ def event_of(fixture: Fixture, match: Record, careers: Records) -> tuple[int, in
     Sources name events differently, so a player who is still in the draw of an event of this kind,
     and has yet to play this round, is taken to be there.
     """
-    start = fixture.event_start.toordinal() if fixture.event_start else int(match.day)
+    start = fixture.event_start.toordinal() if fixture.event_start else match.day
     place = venue_key(fixture.event)
     under_way = []
     for career in careers if fixture.day else ():
@@ -178,6 +187,6 @@ def event_of(fixture: Fixture, match: Record, careers: Records) -> tuple[int, in
         alike = career.level == match.level and career.surface == match.surface
         recent = -7 <= start - career.start <= (0 if fixture.event_start else LONGEST_EVENT_DAYS)
         if recent and onward and (career.place == place or (in_draw and alike)):
-            under_way.append((int(career.start), int(career.event), int(career.place)))
+            under_way.append((career.start, career.event, career.place))
     start, event, place = max(under_way, default=(start, NEW_EVENT, place))
     return event, start, place

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from predictability.forecast import features, kernels
+from predictability.forecast import features, kernels, tallies
 from predictability.forecast.blas import one_thread
-from predictability.forecast.encode import Circuit, grown, in_order_of_play
+from predictability.forecast.encode import Circuit, grown, in_order_of_play, seat
 from predictability.forecast.layer import Layer, lesson_weights, probability
 from predictability.forecast.parameters import pack
 from predictability.forecast.periods import EMBARGO_DAYS, PERIODS, period_of
@@ -23,6 +23,7 @@ from predictability.forecast.records import (
     ELO_OPINION,
     OPINION,
     RATING,
+    TALLY,
     TOUR,
     Floats,
     Mask,
@@ -45,7 +46,7 @@ KEEP_EACH_SEASON = 0.9
 SCALE = features.NAMES.index("scale")
 YEARLY_SCALE_DRIFT = 0.03
 # Any fit is a little too sure of matches that it has not seen.
-CAUTION = 0.98
+CAUTION = 0.97
 # A vintage that joins a history under way starts from nothing. Its layer waits for it to settle.
 SETTLING_SEASONS = 3
 BASELINE_SPREADS = np.array([0.5, 0.25])
@@ -109,6 +110,7 @@ class History:
     first_season: int
     season: int = 0  # the last that was played
     circuit: Circuit = field(default_factory=Circuit)
+    tallies: Records = field(default_factory=lambda: blank(TALLY, 0))
     elo_ratings: Records = field(default_factory=lambda: blank(ELO, 0))
     by_elo: Baseline = field(default_factory=Baseline)
     by_rank: Baseline = field(default_factory=Baseline)
@@ -145,6 +147,7 @@ class History:
         season, chances = self.season, np.empty(0)
         used = listed | (lesson_weights(matches) > 0)
         lessons, wanted = matches[used], listed[used]
+        leanings = None
         for vintage in self.vintages_in_play(season):
             rater = self.filters[vintage.through]
             opinions = rater.replay(vintage, matches, len(self.circuit.careers))
@@ -152,12 +155,24 @@ class History:
             if joined_late and season < vintage.first_replayed + SETTLING_SEASONS:
                 continue
             opinions = opinions[used]
-            logit, inputs = opinions["logit"], features.inputs(lessons, opinions)
+            if leanings is None:  # The oldest vintage's errors serve every layer.
+                leanings = self.tally(lessons, opinions)
+            logit, inputs = opinions.logit, features.inputs(lessons, opinions, leanings)
             rater.refit(lessons, logit, inputs, season)
             if vintage.through < season:
                 coefficients = rater.coefficients[period_of(lessons["day"][wanted], season)]
                 chances = probability(logit[wanted], inputs[:, wanted], coefficients.T)
         return chances
+
+    def tally(self, matches: Records, opinions: Records) -> Floats:
+        """Add a season's errors to the tallies. Return what those said before each match."""
+        tallies.fade(self.tallies, self.season)
+        keys, loads = tallies.keys_and_loads(matches)
+        self.tallies, slots = seat(self.tallies, keys.ravel(), self.season)
+        errors, before = tallies.errors(matches, opinions, loads), blank(TALLY, keys.size)
+        rows = (each.reshape(2 * len(tallies.KINDS), -1) for each in (slots, errors, before))
+        kernels.tally(matches, self.tallies, *rows)
+        return tallies.leanings(before.reshape(keys.shape), loads)
 
     def run_baselines(self, matches: Records, listed: Mask) -> tuple[Floats, Floats]:
         """The listed matches' chances by Elo, and by rankings alone."""

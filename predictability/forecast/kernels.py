@@ -10,8 +10,10 @@ from typing import Any
 
 from numba import njit
 from numba.extending import register_jitable
+from numpy import intp
+from numpy.typing import NDArray
 
-from predictability.forecast import context, elo, rating
+from predictability.forecast import context, elo, news, rating
 from predictability.forecast.records import Floats, Records
 from predictability.forecast.vintages import code_digest
 
@@ -27,10 +29,10 @@ def batch_end(matches: Records, first: int) -> int:
 
 
 register_jitable(**OPTIONS)(batch_end)
-for module in (context, elo, rating):
+for module in (context, elo, news, rating):
     for _, step in getmembers(module, isfunction):
         if step.__module__ == module.__name__:
-            register_jitable(**OPTIONS)(step)
+            register_jitable(forceinline=True, **OPTIONS)(step)
 
 
 def compiled(loop: Callable[..., None]) -> Callable[..., None]:
@@ -83,8 +85,32 @@ def replay(
             rating.predict(p, match, a, b, opinions[index], loads, gain)
         for index in range(first, end):
             match = matches[index]
-            a, b = ratings[match.a.slot], ratings[match.b.slot]
-            rating.learn(p, match, a, b, opinions[index], loads, gain)
+            if rating.teaches(match):
+                rating.learn(p, match, ratings, opinions[index], loads, gain)
+        for index in range(first, end):
+            match = matches[index]
+            if rating.teaches(match):
+                news.meet(match, ratings[match.a.slot].rivals, match.b.slot)
+                news.meet(match, ratings[match.b.slot].rivals, match.a.slot)
+        first = end
+
+
+@compiled
+def tally(
+    matches: Records, tallies: Records, slots: NDArray[intp], errors: Floats, before: Records
+) -> None:
+    """The last three have a row for each of a match's tallies, and a column for each match."""
+    first = 0
+    while first < len(matches):
+        end = batch_end(matches, first)
+        for row in range(len(slots)):
+            for index in range(first, end):
+                before[row, index] = tallies[slots[row, index]]
+        for row in range(len(slots)):
+            for index in range(first, end):
+                each = tallies[slots[row, index]]
+                each.total += errors[row, index]
+                each.matches += 1
         first = end
 
 

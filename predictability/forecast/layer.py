@@ -62,9 +62,9 @@ def probability(offset: Floats, inputs: Floats, coefficients: Floats) -> Floats:
 
     `coefficients` is (inputs,) or (inputs, matches).
     """
-    logit = offset.astype(float)
+    logit = offset
     # Not a matrix product, whose rounding depends on where in the array a match stands.
     for row, coefficient in zip(inputs, coefficients, strict=True):
-        logit += row * coefficient
+        logit = logit + row * coefficient
     favourite = np.minimum(1 / (1 + np.exp(-np.abs(logit))), SUREST).round(DECIMALS)
     return np.asarray(np.where(logit >= 0, favourite, 1 - favourite))

@@ -6,6 +6,7 @@ a rating counts in the match at hand.
 
 from math import exp, log, sqrt
 
+from predictability.forecast import news
 from predictability.forecast.context import clip, has_serve_counts
 from predictability.forecast.records import (
     CARPET,
@@ -15,12 +16,12 @@ from predictability.forecast.records import (
     FORM,
     GRASS,
     HARD,
+    INDOORS,
     ITF,
     NO_RESULT,
     ON_CLAY,
     ON_FAST,
     ON_GRASS,
-    ON_HARD,
     ON_STAGE,
     QUALIFIER,
     RETIRED,
@@ -31,17 +32,20 @@ from predictability.forecast.records import (
     WILD_CARD,
     Floats,
     Record,
+    Records,
 )
 
 
 def set_loads(p: Record, match: Record, loads: Floats) -> None:
     surface = match.surface
     loads[SKILL] = loads[FORM] = loads[THIS_EVENT] = 1.0
-    loads[ON_HARD] = 1.0 if surface == HARD else 0.8 if surface == CARPET else 0.0
-    loads[ON_CLAY] = 1.0 if surface == CLAY else 0.0
-    loads[ON_GRASS] = 1.0 if surface == GRASS else 0.4 if surface == CARPET else 0.0
-    loads[ON_HARD] += p.grass_hard * loads[ON_GRASS]
-    loads[ON_FAST] = match.speed + p.grass_fast * loads[ON_GRASS] + p.clay_fast * loads[ON_CLAY]
+    hard = 1.0 if surface == HARD else 0.8 if surface == CARPET else 0.0
+    clay = 1.0 if surface == CLAY else 0.0
+    grass = 1.0 if surface == GRASS else 0.4 if surface == CARPET else 0.0
+    loads[ON_CLAY] = clay + p.hard_clay * hard + p.grass_clay * grass
+    loads[ON_GRASS] = grass
+    loads[INDOORS] = match.indoors
+    loads[ON_FAST] = match.speed + p.grass_fast * grass + p.clay_fast * clay
     loads[ON_STAGE] = match.stage
 
 
@@ -49,6 +53,11 @@ def skill_by_rank(p: Record, side: Record) -> float:
     height = 5.0 - float(side.log_rank)
     youth = clip(23.0 - float(side.age), 0.0, 7.0) if side.age > 0 else 0.0
     return float(p.rank_slope * height + p.rank_curve * height * height + p.rank_young * youth)
+
+
+def spreads(p: Record, skill: float) -> tuple[float, ...]:
+    """How far each component differs between players."""
+    return skill, p.form_sd, p.clay_sd, p.grass_sd, p.indoor_sd, p.fast_sd, p.stage_sd, p.event_sd
 
 
 def begin(p: Record, match: Record, side: Record, rating: Record) -> None:
@@ -61,13 +70,14 @@ def begin(p: Record, match: Record, side: Record, rating: Record) -> None:
         skill += p.new_unranked + p.new_rankless * match.rankless
     standing = clip((7.0 - float(side.log_rank)) / 2, 0.0, 1.0)
     skill_sd = p.new_sd + standing * (p.new_sd_ranked - p.new_sd)
-    sds = (skill_sd, p.form_sd, p.hard_sd, p.clay_sd, p.grass_sd, p.fast_sd, p.stage_sd, p.event_sd)
+    sds = spreads(p, skill_sd)
     for i in range(COMPONENTS):
         rating.means[i] = 0.0
         for j in range(COMPONENTS):
-            rating.cov[i, j] = 0.0
-        rating.cov[i, i] = sds[i] * sds[i]
+            rating.cov[i][j] = 0.0
+        rating.cov[i][i] = sds[i] * sds[i]
     rating.means[SKILL] = rating.peak = skill
+    rating.inbox.ready = rating.inbox.held = 0.0
     rating.known = True
 
 
@@ -84,19 +94,20 @@ def drift(p: Record, side: Record, rating: Record) -> None:
     days, age = float(arrival.days), float(side.age)
     years = days / 365
     rating.peak = max(mean[SKILL], rating.peak - 0.1 * years)
+    mean[SKILL] += p.recovery * min(years, 1.0) * (rating.peak - mean[SKILL])
 
     form = exp(-days / p.form_days - arrival.last_played / p.form_matches)
     taste = exp(-days / p.taste_days)
     keep = (1.0, form, taste, taste, taste, taste, taste, 0.0)
-    sds = (0.0, p.form_sd, p.hard_sd, p.clay_sd, p.grass_sd, p.fast_sd, p.stage_sd, p.event_sd)
+    sds = spreads(p, 0.0)
     for i in range(COMPONENTS):
         mean[i] *= keep[i]
         for j in range(COMPONENTS):
-            cov[i, j] *= keep[i] * keep[j]
-        cov[i, i] += sds[i] * sds[i] * (1 - keep[i] * keep[i])
+            cov[i][j] *= keep[i] * keep[j]
+        cov[i][i] += sds[i] * sds[i] * (1 - keep[i] * keep[i])
 
     youth = max(0.0, 24 - age) / 6 if age > 0 else 0.0
-    cov[SKILL, SKILL] += p.year_sd * p.year_sd * years * (1 + p.young_drift * youth)
+    cov[SKILL][SKILL] += p.year_sd * p.year_sd * years * (1 + p.young_drift * youth)
     if age > 0:
         mean[SKILL] += yearly_gain(p, age) * min(years, 2.0)
 
@@ -107,7 +118,7 @@ def drift(p: Record, side: Record, rating: Record) -> None:
         away *= 1 - p.unseen_warm_up
     mean[FORM] -= p.away_form * away + (p.hurt_form if arrival.hurt else 0.0)
     mean[SKILL] -= p.away_skill * away
-    cov[FORM, FORM] += p.away_variance * away
+    cov[FORM][FORM] += p.away_variance * away
 
 
 def read_ranking(p: Record, side: Record, rating: Record, gain: Floats) -> None:
@@ -121,10 +132,12 @@ def read_ranking(p: Record, side: Record, rating: Record, gain: Floats) -> None:
     )
     rating.means[SKILL] += arrival.hidden * unseen * years / (years + 0.1)
     precision = years * (p.rank_precision + p.hidden_precision * arrival.hidden)
-    shift = p.hidden_offset + p.hidden_slope * (5.0 - side.log_rank)
-    error = skill_by_rank(p, side) + shift * arrival.hidden - rating.means[SKILL]
+    precision *= exp(p.rank_busy * (side.recent - 1.5))
+    shift = arrival.hidden * (p.hidden_offset + p.hidden_slope * (5.0 - side.log_rank))
+    shift += p.rank_best * (float(side.log_rank) - float(side.best_log_rank))
+    error = skill_by_rank(p, side) + shift - rating.means[SKILL]
     for i in range(COMPONENTS):
-        gain[i] = rating.cov[SKILL, i]
+        gain[i] = rating.cov[SKILL][i]
     absorb(rating, gain, gain[SKILL], precision * error, precision)
 
 
@@ -136,7 +149,7 @@ def absorb(rating: Record, gain: Floats, variance: float, pull: float, precision
         mean[i] += gain[i] * pull * damping
         shrink = gain[i] * precision * damping
         for j in range(COMPONENTS):
-            cov[i, j] -= shrink * gain[j]
+            cov[i][j] -= shrink * gain[j]
 
 
 def project(rating: Record, loads: Floats, gain: Floats) -> tuple[float, float]:
@@ -146,7 +159,7 @@ def project(rating: Record, loads: Floats, gain: Floats) -> tuple[float, float]:
     for i in range(COMPONENTS):
         total = 0.0
         for j in range(COMPONENTS):
-            total += cov[i, j] * loads[j]
+            total += cov[i][j] * loads[j]
         gain[i] = total
         strength += loads[i] * mean[i]
         variance += loads[i] * total
@@ -160,6 +173,7 @@ def boost(p: Record, side: Record) -> float:
     total += p.unseen_qualifier * side.arrival.qualified
     total += p.surface_matches * side.on_surface
     total += p.recent_matches * side.recent * (1 - side.arrival.hidden)
+    total += p.streak * side.streak + p.record * side.record
     if side.played == 0:
         total += p.opener + p.new_surface * side.arrival.new_surface
     elif side.last_games > 0:
@@ -176,6 +190,7 @@ def assess(
         begin(p, match, side, rating)
     elif side.entering:
         drift(p, side, rating)
+        rating.means[SKILL] += p.news * news.collect(match, rating.inbox)
         if side.row_rank > 0:
             read_ranking(p, side, rating, gain)
     if side.entering and side.arrival.qualified:
@@ -185,11 +200,7 @@ def assess(
     belief.strength, belief.variance = project(rating, loads, gain)
     mean = rating.means
     belief.form = mean[FORM]
-    belief.surface = (
-        loads[ON_HARD] * mean[ON_HARD]
-        + loads[ON_CLAY] * mean[ON_CLAY]
-        + loads[ON_GRASS] * mean[ON_GRASS]
-    )
+    belief.surface = loads[ON_CLAY] * mean[ON_CLAY] + loads[ON_GRASS] * mean[ON_GRASS]
     belief.below_peak = max(0.0, rating.peak - mean[SKILL])
 
 
@@ -239,11 +250,14 @@ def evidence(p: Record, match: Record, opinion: Record) -> tuple[float, float]:
 
     if games > 0:
         margin = (a.games - b.games) / games
+        first_set = a.first_set + b.first_set
+        fast_start = (a.first_set - b.first_set) / first_set - margin if first_set > 0 else 0.0
         slope, offset, sd = p.games_slope, p.games_offset, p.games_sd
         if has_serve_counts(match):
             points = 2.5 * (a.serve_won / a.serve_points - b.serve_won / b.serve_points)
             margin += p.points_mix * (clip(points, -1.5, 1.5) - margin)
             slope, offset, sd = p.points_slope, p.points_offset, p.points_sd
+        margin += p.first_set * fast_start
         width = 1 + p.servers_margin * serving(match)
         slope, offset = slope * width, offset * width
         trust = exp(p.length_precision * length + p.five_sets_precision * match.five_sets)
@@ -267,13 +281,19 @@ def teach(
     absorb(rating, gain, variance, pull * share, precision * share)
 
 
+def teaches(match: Record) -> bool:
+    return bool(match.outcome != NO_RESULT and match.outcome != WALKOVER)
+
+
 def learn(
-    p: Record, match: Record, a: Record, b: Record, opinion: Record, loads: Floats, gain: Floats
+    p: Record, match: Record, ratings: Records, opinion: Record, loads: Floats, gain: Floats
 ) -> None:
-    """Update both ratings, given that A won."""
-    if match.outcome == NO_RESULT or match.outcome == WALKOVER:
-        return
+    """Update both ratings, given that A won, and tell their rivals."""
+    a, b = ratings[match.a.slot], ratings[match.b.slot]
     set_loads(p, match, loads)
     pull, precision = evidence(p, match, opinion)
     teach(a, opinion.a, opinion.b, pull, precision, loads, gain)
     teach(b, opinion.b, opinion.a, -pull, precision, loads, gain)
+    news.send(p, match, a.rivals, pull, ratings)
+    news.send(p, match, b.rivals, -pull, ratings)
+    opinion.pull = pull

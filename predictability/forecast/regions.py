@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 COUNTRY_CODES = 36**3
+EUROPE = 1
 # By IOC code, grouped as the tour travels: North Africa and Israel are a hop from Europe.
 COUNTRIES_BY_REGION = (
     "ALB ALG AND ARM AUT AZE BEL BIH BLR BUL CRO CYP CZE DEN EGY ESP EST FIN FRA GBR GEO GER GRE "

@@ -37,6 +37,7 @@ def take(history: History) -> Snapshot | None:
             circuit.venues, circuit.venues.votes + circuit.venues.speed_weight.sum(axis=1)
         ),
         ballots=by_key(circuit.ballots, circuit.ballots.votes),
+        tallies=by_key(history.tallies, history.tallies.matches),
     )
     tables = [circuit.careers, current.ratings] + ([] if coming is current else [coming.ratings])
     return Snapshot(state, list(player_rows(tables)))

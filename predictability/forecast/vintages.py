@@ -11,7 +11,7 @@ from predictability.tennis import Tour
 
 FOLDER = Path(__file__).parent
 VINTAGES_FOLDER = FOLDER / "tuned"
-MODEL = "filter1"  # Raise the number when the equations change.
+MODEL = "filter2"  # Raise the number when the equations change.
 WARM_UP_SEASONS = 12
 
 

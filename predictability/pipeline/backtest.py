@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from predictability.db.bulk import fetch_frame, insert_rows
+from predictability.db.wide import fetch_columns
 from predictability.forecast import snapshot
 from predictability.forecast.encode import EVENT_COLUMNS, MATCH_COLUMNS
 from predictability.forecast.fixtures import FORMAT
@@ -64,7 +65,7 @@ class Backtest:
 
 def season_rows(tour: str, season: int) -> pl.DataFrame:
     """A season's matches with their events, as the model reads them."""
-    matches = fetch_frame(Match.objects.filter(tour=tour, season=season), MATCH_COLUMNS)
+    matches = fetch_columns(Match.objects.filter(tour=tour, season=season), MATCH_COLUMNS)
     events = fetch_frame(Event.objects.filter(tour=tour, season=season), EVENT_COLUMNS)
     return matches.join(events, left_on="event_id", right_on="id")
 

@@ -8,9 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from predictability.db.locks import exclusive
-from predictability.errors import UserError
 from predictability.models.fixtures import WaitingFixture
-from predictability.models.matches import Match, Season
 from predictability.models.results import Board, Build
 from predictability.models.version import SiteVersion
 from predictability.pipeline.assess import assess_build
@@ -20,7 +18,8 @@ from predictability.pipeline.publish import publish_waiting
 from predictability.pipeline.reconcile import published_forecasts, reconcile
 from predictability.pipeline.switch_builds import describe_changes, go_live
 from predictability.progress import Progress, portion, silent
-from predictability.tennis import FIRST_BOARD_SEASON, Tour
+from predictability.queries.stored import tours_with_results
+from predictability.tennis import FIRST_BOARD_SEASON
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def recompute(
     full: bool = False,
 ) -> RecomputeReport:
     """With `season`, other seasons' boards stay as they are. With `full`, nothing is reused."""
-    stored = _tours_with_results(sorted(set(tours or Tour.values())), season)
+    stored = tours_with_results(tours, season)
     with ExitStack() as locks:
         plans = []
         started = timezone.now()
@@ -71,22 +70,6 @@ def recompute(
     if WaitingFixture.objects.filter(tour__in=stored).exists():
         changes += publish_waiting().lines()
     return RecomputeReport(changes)
-
-
-def _tours_with_results(tours: list[str], season: int | None) -> list[str]:
-    names = " or ".join(tour.upper() for tour in tours)
-    if season is None:
-        found = [tour for tour in tours if Season.objects.filter(tour=tour).exists()]
-        problem = f"No {names} results are stored. Import some first."
-    elif season < FIRST_BOARD_SEASON:
-        raise UserError(f"Boards start in {FIRST_BOARD_SEASON}, so there is none for {season}.")
-    else:
-        matches = Match.objects.filter(season=season, counted=True)
-        found = [tour for tour in tours if matches.filter(tour=tour).exists()]
-        problem = f"No counted {names} matches are stored for {season}."
-    if not found:
-        raise UserError(problem)
-    return found
 
 
 def _plan(tour: str, season: int | None, progress: Progress, *, full: bool) -> Plan:

@@ -7,7 +7,7 @@ from polars.testing import assert_frame_equal
 from predictability.models.matches import Match, Season
 from predictability.models.ratings import Checkpoint, Rating, RatingSet
 from predictability.pipeline import backtest as module
-from predictability.pipeline.backtest import backtest
+from predictability.pipeline.backtest import backtest, season_rows
 from tests.forecast.tours import PLAYERS, forecast, simulate, store
 
 pytestmark = pytest.mark.django_db
@@ -107,3 +107,14 @@ def test_seasons_before_the_first_vintage_are_learned_from_but_not_forecast():
     assert forecasts["season"].unique().to_list() == [2000]
     alone = forecast(rows.filter(season=2000)).filter("counted")
     assert not forecasts["p_winner"].equals(alone["p_winner"])
+
+
+def test_a_season_is_read_as_it_was_stored():
+    rows = simulate(range(2018, 2019), dated=True).with_columns(
+        loser_rank=pl.when(pl.col("id") % 3 > 0).then("loser_rank"),
+        winner_entry=pl.when(pl.col("id") == 1).then(pl.lit('é",]')).otherwise("winner_entry"),
+    )
+    store(rows)
+    read = season_rows("atp", 2018).sort("id")
+    assert_frame_equal(read, rows.select(read.columns), rel_tol=1e-13, abs_tol=0)
+    assert season_rows("atp", 2019).schema == read.schema

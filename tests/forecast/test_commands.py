@@ -44,7 +44,7 @@ def test_a_vintage_is_reproducible_and_blind_to_later_seasons(tmp_path, monkeypa
     )
     assert before == after
     assert before not in [vintage.values for vintage in shipped("atp")]
-    assert report.startswith("ATP filter1-2018-")
+    assert report.startswith("ATP filter2-2018-")
 
 
 @pytest.mark.django_db
@@ -52,8 +52,8 @@ def test_a_vintage_is_reproducible_and_blind_to_later_seasons(tmp_path, monkeypa
     ("arguments", "message"),
     [
         (["tune"], "No counted ATP matches are stored for 1999"),
-        (["evaluate"], "No results are stored"),
-        (["evaluate", "--tour", "wta"], "No counted WTA matches"),
+        (["evaluate"], "No ATP or WTA results are stored"),
+        (["evaluate", "--tour", "wta"], "No WTA results are stored"),
     ],
 )
 def test_without_results_the_commands_say_so(arguments, message):

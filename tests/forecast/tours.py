@@ -83,6 +83,7 @@ class Tour:
             "p_true": chance,
         }
         dropped = int(self.random.binomial(11, 0.85 - 0.4 * chance))
+        row["score"] = f"6-{dropped // 2} 6-{dropped - dropped // 2}"
         for side, player, games in (("winner", winner, 12), ("loser", loser, dropped)):
             row |= {
                 f"{side}_id": int(player) + 1,

@@ -1,12 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from predictability.errors import UserError
 from predictability.forecast.thinning import THINNINGS
 from predictability.management.base import SiteCommand
-from predictability.models.matches import Season
 from predictability.pipeline.evaluate import Experiment, evaluate
 from predictability.progress import portion
+from predictability.queries.stored import tours_with_results
 from predictability.tennis import FIRST_BOARD_SEASON, Tour
 
 
@@ -29,10 +28,7 @@ class Command(SiteCommand):
         add("--thin-from", type=int, default=0, metavar="SEASON", help="Leave earlier ones whole.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        stored = Season.objects.order_by("tour").values_list("tour", flat=True).distinct()
-        tours = [options["tour"]] if options["tour"] else list(stored)
-        if not tours:
-            raise UserError("No results are stored. Import some first.")
+        tours = tours_with_results([options["tour"]] if options["tour"] else None, None)
         first, last = options["seasons"]
         experiment = Experiment(
             first, last, options["history_from"], options["thin"], options["thin_from"]
