@@ -17,10 +17,11 @@ MARKS = (
 )
 SET = re.compile(
     r"(?P<open>[\[(])?(?:(?P<won>\d{1,2})[-:/](?P<lost>\d{1,2})|(?P<pair>[0-7]{2}))(?(open)[\])])"
-    r"(?P<points>\(\d{1,2}(?:[-:/]\d{1,2})?\))?"
+    r"(?P<points>\(\d{1,2}(?:[-:/]\d{1,2})?\)|\[\d{1,2}\])?"
 )
 # The space in `7-6 (5)` and `7-6 (7-5)`, but not in `3-6 (10-8)`.
 DETACHED_POINTS = re.compile(r"\s+(?=\(\d+\))|(?<=7-6|6-7)\s+(?=\()")
+WRAPPING = " .,;'=\""  # People write '6-1 or ="6-1" to stop a spreadsheet from making it a date.
 
 
 class Score(NamedTuple):
@@ -52,8 +53,8 @@ def parse_score(text: str) -> Score:
     marks = MARKS if text.islower() else ()  # Most scores have no letters at all.
     mark = next((outcome for pattern, outcome in marks if pattern.search(text)), None)
     words = DETACHED_POINTS.sub("", text)
-    found = [SET.fullmatch(word) for word in re.split(r"[\s,;]+", words.strip(" .,;")) if word]
-    sets = [_set(match) for match in found if match]
+    found = [_set(word) for word in re.split(r"[\s,;]+", words.strip(WRAPPING)) if word]
+    sets = [played for played in found if played]
     if mark is Outcome.WALKOVER or (mark is Outcome.DEFAULTED and not sets):
         return Score(Outcome.WALKOVER)
     if not sets or len(sets) > 5 or (mark is None and not all(found)):
@@ -81,7 +82,10 @@ def parse_score(text: str) -> Score:
     )
 
 
-def _set(found: re.Match[str]) -> _Set:
+@lru_cache(maxsize=2**12)
+def _set(word: str) -> _Set | None:
+    if not (found := SET.fullmatch(word)):
+        return None
     won, lost = tuple(found["pair"] or "") or (found["won"], found["lost"])
     return _Set(int(won), int(lost), bool(found["open"]), bool(found["points"]))
 

@@ -146,6 +146,14 @@ def test_every_row_is_counted_and_bad_ones_are_given_by_line(db):
     assert "  1 set aside, no readable date: line 7" in report.lines()
 
 
+def test_the_report_names_the_rows_that_a_bad_score_keeps_from_counting(db):
+    report = load([row(), row(round="SF", score="6-Apr"), row(round="F", score="4-6 4-6")])
+    assert report.lines()[:2] == [
+        f"{NAME}: 3 rows, 3 added",
+        f"  2 stored but not counted, {derive.NO_SCORE}: lines 3-4",
+    ]
+
+
 def test_plain_results_with_only_the_essential_columns_lead_to_verdicts(db):
     lines = ["Date;Tournament;Winner;Loser;Score"]
     for number, (winner, loser) in enumerate(list(combinations(CAST, 2)) * 6):

@@ -27,9 +27,11 @@ from predictability.pipeline.importing.save_players import save_players, save_qu
 from predictability.pipeline.importing.save_season import SavedSeason, as_matches, save_season
 from predictability.pipeline.importing.store_files import no_file
 from predictability.progress import Progress
+from predictability.tennis import Outcome
 
 RULES = 2
 """Raise this when the same files would give other matches, so that all are derived again."""
+NO_SCORE = "the score is missing, unreadable or in the loser's favour"
 AMBIGUOUS = "no id, and several players have the name (see the identity questions in the admin)"
 
 
@@ -156,8 +158,11 @@ def _record_corrections(
 def _account(choice: Choice, saved: SavedSeason, arrivals: Mapping[int, FileReport]) -> None:
     """Tell each new file what became of its rows."""
     listed = col("file").is_in(list(arrivals)) & ~col("carried")
-    for file, fate, count in saved.fates.filter(listed).group_by("file", "fate").len().iter_rows():
+    fates = saved.fates.select("file", "line", "carried", "fate", "outcome").filter(listed)
+    for file, fate, count in fates.group_by("file", "fate").len().iter_rows():
         arrivals[file].counts[fate] += count
+    for file, line, *_ in fates.filter(outcome=Outcome.UNKNOWN.value).iter_rows():
+        arrivals[file].doubtful[NO_SCORE].append(line)
     for file, line, _, reason in pl.concat(choice.left_out).filter(listed).iter_rows():
         lines = arrivals[file].skipped if reason in HARMLESS else arrivals[file].set_aside
         lines[reason].append(line)

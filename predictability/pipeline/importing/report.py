@@ -47,6 +47,8 @@ class FileReport:
     """Rows that add nothing, such as duplicates."""
     set_aside: Lines = field(default_factory=Lines)
     """Rows that cannot be used as they are."""
+    doubtful: Lines = field(default_factory=Lines)
+    """Of the added, changed and unchanged rows, those that somebody should look at."""
 
     @property
     def rows(self) -> int:
@@ -60,6 +62,7 @@ class FileReport:
         yield f"{self.name}: {counted(self.rows, 'row')}{tally}{notes}"
         yield from self.skipped.describe("skipped", MOST_SKIPPED_LISTED)
         yield from self.set_aside.describe("set aside", MOST_SET_ASIDE_LISTED)
+        yield from self.doubtful.describe("stored but not counted", MOST_SKIPPED_LISTED)
 
 
 @dataclass

@@ -63,7 +63,7 @@ EVENT_FIELDS = ("key", "public_id", "name", "start", "level", "indoor", "slug")
 @dataclass
 class SavedSeason:
     fates: pl.DataFrame
-    """Each standing row's `row`, `file`, `carried` and `fate`, with its match's columns."""
+    """Each standing row's `row`, `file`, `line`, `carried` and `fate`, and its match's columns."""
     event_ids: dict[str, int]
     changed: bool
 
@@ -129,7 +129,7 @@ def as_matches(choice: Choice) -> pl.DataFrame:
         & col("event_key").is_in(on_tour),
     )
     own = pl.Schema({name: dtype for name, dtype in COLUMNS.items() if name != "event_id"})
-    wanted = matches.select("row", "file", "carried", "sets", "event_key", *own).cast(own)
+    wanted = matches.select("row", "file", "line", "carried", "sets", "event_key", *own).cast(own)
     return _with_pair(wanted)
 
 

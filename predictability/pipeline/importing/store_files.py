@@ -34,9 +34,9 @@ STORED: dict[str, Any] = {
     **dict.fromkeys(("indoor", "carried"), pl.Boolean),
     **{f"{side}_{name}": dtype for side in SIDES for name, dtype in OF_A_SIDE.items()},
 }
-NOT_UNICODE = "read as Windows Western: if names look wrong, save it as UTF-8 and import it again"
 READER = b"2"
 """Raise this when the same bytes would give other rows, so that files are read again."""
+NOT_UNICODE = "read as Windows Western: if names look wrong, save it as UTF-8 and import it again"
 
 
 @dataclass
