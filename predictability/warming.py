@@ -11,6 +11,7 @@ from django.urls import resolve
 
 from predictability import caching
 from predictability.queries.boards import extremes, live_boards
+from predictability.queries.matchup import forecast_fixtures, has_ratings
 from predictability.tennis import Tour
 
 CHECK_SECONDS = 5
@@ -39,6 +40,8 @@ def warm() -> caching.Generation:
             request.GET = QueryDict(query)
             view, _, parts = resolve(request.path)
             view(request, **parts)
+    for tour in filter(has_ratings, Tour.values()):
+        forecast_fixtures(tour, [])
     return generation
 
 

@@ -1,5 +1,6 @@
 """Settings, driven by the environment. docs/commands.md lists the variables."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -11,6 +12,8 @@ from django.core.exceptions import ImproperlyConfigured
 from tennis_site import environment as env
 
 django_stubs_ext.monkeypatch()
+# Frames here are small, so a pool of threads costs polars more than it gains.
+os.environ.setdefault("POLARS_MAX_THREADS", "1")
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.

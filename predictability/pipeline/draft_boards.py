@@ -70,10 +70,10 @@ class Draft:
 
     def save(self) -> None:
         self.board.save()
-        insert_frame(Prediction, self.predictions.with_columns(board_id=self.board.pk))
+        insert_frame(Prediction, self.predictions, board_id=self.board.pk)
         assess_board(self.board, self.predictions)
         if self.verdicts is not None:
-            insert_frame(Verdict, self.verdicts.with_columns(board_id=self.board.pk))
+            insert_frame(Verdict, self.verdicts, board_id=self.board.pk)
 
 
 def choose_source(pinned: str, counted: int, published: int) -> Source:
