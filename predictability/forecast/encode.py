@@ -120,7 +120,7 @@ def grown(table: Records, size: int) -> Records:
     if size <= len(table):
         return table
     larger = blank(table.dtype, size)
-    larger[: len(table)] = table
+    larger[: len(table)].view(np.uint8)[:] = table.view(np.uint8)
     return larger
 
 

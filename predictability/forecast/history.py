@@ -146,7 +146,8 @@ class History:
         """Advance every vintage in play. Return the listed matches' chances, if one may score."""
         season, chances = self.season, np.empty(0)
         used = listed | (lesson_weights(matches) > 0)
-        lessons, wanted = matches[used], listed[used]
+        # `compress` copies whole records, where indexing would copy them field by field.
+        lessons, wanted = matches.compress(used), listed[used]
         leanings = None
         for vintage in self.vintages_in_play(season):
             rater = self.filters[vintage.through]
@@ -154,7 +155,7 @@ class History:
             joined_late = vintage.first_replayed > self.first_season
             if joined_late and season < vintage.first_replayed + SETTLING_SEASONS:
                 continue
-            opinions = opinions[used]
+            opinions = opinions.compress(used)
             if leanings is None:  # The oldest vintage's errors serve every layer.
                 leanings = self.tally(lessons, opinions)
             logit, inputs = opinions.logit, features.inputs(lessons, opinions, leanings)
@@ -179,7 +180,7 @@ class History:
         self.elo_ratings = grown(self.elo_ratings, len(self.circuit.careers))
         opinions = blank(ELO_OPINION, len(matches))
         kernels.replay_elo(matches, self.elo_ratings, opinions)
-        chosen = matches[listed]
+        chosen = matches.compress(listed)
         rank_gap = np.subtract(chosen.b.log_rank, chosen.a.log_rank, dtype=float)
         return (
             self.by_elo.recalibrate(opinions["logit"][listed], chosen),

@@ -4,6 +4,7 @@ Reads the tour's matches a season at a time, from the newest checkpoint that is 
 nothing until `Backtest.save`, which belongs in the transaction that makes the forecasts live.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -101,9 +102,9 @@ def backtest(tour: str, progress: Progress = silent, *, full: bool = False) -> B
     history, forecasts = resumed or (History(tour, min(bases, default=0)), [])
     years = [year for year in bases if year > history.season]
     replayed = []
-    for done, year in enumerate(years):
-        progress(f"Forecasting {tour.upper()} {year}", done / len(years))
-        forecasts.append(history.play(season_rows(tour, year), year))
+
+    def play(rows: pl.DataFrame, year: int) -> None:
+        forecasts.append(history.play(rows, year))
         replayed.append(
             Checkpoint(
                 tour=tour,
@@ -113,5 +114,15 @@ def backtest(tour: str, progress: Progress = silent, *, full: bool = False) -> B
                 state=history.to_bytes() if year in list(bases)[RESUMABLE] else None,
             )
         )
+
+    # Each season is played on another thread while this one, which has the connection, reads on.
+    seasons = (season_rows(tour, year) for year in years)
+    rows = next(seasons, pl.DataFrame())
+    with ThreadPoolExecutor(1) as worker:
+        for done, year in enumerate(years):
+            progress(f"Forecasting {tour.upper()} {year}", done / len(years))
+            playing = worker.submit(play, rows, year)
+            rows = next(seasons, pl.DataFrame())
+            playing.result()
     every = pl.concat([pl.DataFrame(schema=FORECAST_COLUMNS), *forecasts], rechunk=True)
     return Backtest(tour, every, bases, replayed, snapshot.take(history))

@@ -8,10 +8,11 @@ follows the arrival of each tour's last week of counted matches, with everything
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
-import time
+import timeit
 from datetime import timedelta
 from pathlib import Path
 
@@ -71,10 +72,8 @@ def filter_rate() -> float:
     seasons = {year: season_rows("atp", year) for year in list(season_bases("atp"))[-10:]}
     trial = Trial.of(seasons, first_scored=0, weight=1)
     parameters, opinions = pack(shipped("atp")[-1].values), blank(OPINION, len(trial.matches))
-    trial.logits(parameters, opinions)
-    start = time.process_time()
-    trial.logits(parameters, opinions)
-    return len(trial.matches) / (time.process_time() - start)
+    seconds = timeit.repeat(lambda: trial.logits(parameters, opinions), number=1, repeat=7)
+    return len(trial.matches) / statistics.median(seconds)
 
 
 def main() -> None:
