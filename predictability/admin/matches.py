@@ -19,8 +19,8 @@ from predictability.admin.large_tables import (
 )
 from predictability.models.imports import Subject
 from predictability.models.matches import Event, Match
+from predictability.seasons import season_span
 from predictability.sources.scores import parse_score
-from predictability.sources.seasons import season_span
 from predictability.tennis import ROUND_ORDER, Outcome
 
 

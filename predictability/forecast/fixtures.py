@@ -31,6 +31,7 @@ from predictability.forecast.records import (
 from predictability.forecast.regions import COUNTRY_CODES
 from predictability.forecast.storage import from_bytes
 from predictability.forecast.vintages import MODEL, digest
+from predictability.seasons import season_of
 from predictability.tennis import MAIN_DRAW, ROUND_ORDER, Level
 
 # Ratings that were stored under another format cannot be read, and must be recomputed.
@@ -94,8 +95,7 @@ class Forecaster:
 
     def price(self, fixture: Fixture, players: Mapping[int, bytes]) -> Forecast:
         day = fixture.day or self.date + timedelta(7)
-        # A season's first events start in the last days of December.
-        season = fixture.season or day.year + ((day.month, day.day) >= (12, 26))
+        season = fixture.season or season_of(day)
         edition = int(season > self.season)
         careers, ratings = np.zeros(2, CAREER), np.zeros(2, RATING)
         for index, player in enumerate((fixture.player1, fixture.player2)):

@@ -4,8 +4,8 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from predictability.seasons import season_of
 from predictability.sources.names import name_words
-from predictability.sources.seasons import season_of
 from predictability.tennis import Level
 
 LONGEST_EVENT = timedelta(days=23)  # a Grand Slam with its qualifying

@@ -9,6 +9,7 @@ import polars as pl
 from polars import col
 
 from predictability.errors import UserError
+from predictability.seasons import season_span
 from predictability.sources import cells
 from predictability.sources.codes import (
     MISCODED_WTA_125,
@@ -20,7 +21,6 @@ from predictability.sources.codes import (
 from predictability.sources.editions import editions
 from predictability.sources.names import is_placeholder, plain_name
 from predictability.sources.providers import PART_LEVELS, FileName, Provider, Role, read_name
-from predictability.sources.seasons import season_span
 from predictability.sources.tables import MissingColumns, Table, read_table
 from predictability.tennis import MAIN_DRAW, ROUND_ORDER, TOUR_LEVELS, Level, Tour
 
